@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CATALOG := core/barsoom/text/locale/fr/LC_MESSAGES/barsoom.po
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: run test lint bench proof screenshots catalog clean
+
+run: .venv/installed
+	@BARSOOM_SAVES="$(CURDIR)/saves" $(BIN)/barsoom $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The tests marked as long proofs, at their full size.
+proof: .venv/installed-dev
+	BARSOOM_FULL_PROOF=1 $(BIN)/pytest -q -n auto -k proof
+
+bench: .venv/installed-dev
+	$(BIN)/python -m tests.bench $(ARGS)
+
+screenshots: .venv/installed-dev
+	$(BIN)/python -m tests.screenshots
+
+catalog: .venv/installed-dev
+	$(BIN)/pybabel -q extract --no-default-keywords -k say --no-location -o .venv/barsoom.pot core tui
+	$(BIN)/pybabel -q update -N --ignore-obsolete --ignore-pot-creation-date -l fr -i .venv/barsoom.pot -o $(CATALOG)
+
+clean:
+	rm -rf .venv dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Barsoom needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml $(CATALOG) | $(BIN)/pip
+	$(INSTALL) .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml $(CATALOG) | $(BIN)/pip
+	$(INSTALL) '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""Words: narration, explanations, typed lines, exports and their catalogs."""
