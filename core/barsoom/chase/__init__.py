@@ -1,0 +1,1 @@
+"""The event-sourced machine: ``decide`` applies the rules, ``evolve`` records the result."""

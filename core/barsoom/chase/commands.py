@@ -1,0 +1,91 @@
+"""What someone asks of the machine. A save keeps them, so that a reroll can ask again."""
+
+from msgspec import Struct
+
+from barsoom.chase.pawns import PawnId, Side
+from barsoom.chase.state import Lesson, Outcome
+from barsoom.rules.dice import Dice
+from barsoom.rules.mastery import Quality
+
+
+class _Command(Struct, frozen=True, omit_defaults=True, tag=True):
+    pass
+
+
+class RollDice(_Command, frozen=True):
+    """Make a pawn's owed roll, with real dice if they are given."""
+
+    pawn: PawnId
+    dice: Dice | None = None
+    reroll: int = 0
+
+
+class Force(_Command, frozen=True):
+    pawn: PawnId
+    quality: Quality
+
+
+class Learn(_Command, frozen=True):
+    pawn: PawnId
+    lesson: Lesson
+
+
+class SetKey(_Command, frozen=True):
+    pawn: PawnId
+    key: str
+    value: str
+
+
+class SetRule(_Command, frozen=True):
+    key: str
+    value: str
+
+
+class Modify(_Command, frozen=True):
+    pawn: PawnId
+    amount: int
+    reason: str = ""
+
+
+class Move(_Command, frozen=True):
+    pursuer: PawnId
+    zone: int
+    quarry: PawnId | None = None
+
+
+class Carry(_Command, frozen=True):
+    carrier: PawnId
+    passenger: PawnId
+
+
+class Drop(_Command, frozen=True):
+    passenger: PawnId
+
+
+class Add(_Command, frozen=True):
+    side: Side
+    fields: dict[str, str]
+
+
+class Split(_Command, frozen=True):
+    group: PawnId
+    name: str = ""
+
+
+class Remove(_Command, frozen=True):
+    pawn: PawnId
+
+
+class EndLane(_Command, frozen=True):
+    quarry: PawnId
+    outcome: Outcome
+
+
+class Note(_Command, frozen=True):
+    text: str
+
+
+Command = (
+    RollDice | Force | Learn | SetKey | SetRule | Modify | Move | Carry | Drop | Add | Split
+    | Remove | EndLane | Note
+)  # fmt: skip

@@ -1,0 +1,63 @@
+"""Turns a command into events, or refuses it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from barsoom.chase import commands as c
+from barsoom.chase import overrides, rolling
+from barsoom.chase.flow import Draft, advance, check, settle_collapses
+from barsoom.chase.scenario import Scenario
+from barsoom.chase.state import State, initial_state
+from barsoom.errors import IllegalCommandError
+from barsoom.message import say
+
+_DECIDERS: Mapping[type, Callable[[Draft, Any], None]] = {
+    c.RollDice: rolling.roll_dice,
+    c.Force: rolling.force,
+    c.Learn: overrides.learn,
+    c.SetKey: overrides.set_key,
+    c.SetRule: overrides.change_rule,
+    c.Modify: overrides.modify,
+    c.Move: overrides.move,
+    c.Carry: overrides.carry,
+    c.Drop: overrides.drop,
+    c.Add: overrides.add,
+    c.Split: overrides.split,
+    c.Remove: overrides.remove,
+    c.EndLane: overrides.end_lane,
+    c.Note: overrides.note,
+}
+_PAWN_FIELDS = ("pawn", "pursuer", "quarry", "carrier", "passenger", "group")
+
+
+def begin(scenario: Scenario, seed: int) -> Draft:
+    """The events that lead from a scenario to its first roll."""
+    draft = Draft(initial_state(scenario, seed))
+    advance(draft)
+    return draft
+
+
+def decide(state: State, command: c.Command) -> Draft:
+    """The command's events and all that follows from them, up to the next roll."""
+    for field in _PAWN_FIELDS:
+        pawn = getattr(command, field, None)
+        if pawn is not None and pawn not in state.pawns:
+            raise IllegalCommandError(say("That pawn is no longer in the chase."))
+    draft = Draft(state)
+    _DECIDERS[type(command)](draft, command)
+    if not isinstance(command, c.RollDice | c.Force):
+        _check_override(draft, state)
+    advance(draft)
+    return draft
+
+
+def _check_override(draft: Draft, before: State) -> None:
+    if before.round:
+        # Those whom this round's dice brought down wait for its end, like any fall.
+        waiting = {
+            pawn.id
+            for pawn in before.pawns.values()
+            if before.step == "effort" and before.collapsed(pawn)
+        }
+        settle_collapses(draft, draft.state.pawns.keys() - waiting)
+    check(draft, "gm")

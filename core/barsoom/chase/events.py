@@ -1,0 +1,150 @@
+"""What has happened. Events carry their outcome, so a replay rolls and decides nothing.
+
+They are the save format: a name or a default here can only change with a migration.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from barsoom.chase.owed import Roll
+from barsoom.chase.pawns import Pawn, PawnId
+from barsoom.chase.state import Fall, Lesson, Outcome, Phase, Step
+from barsoom.rules.dice import Dice
+from barsoom.rules.gaits import Gait
+from barsoom.rules.mastery import Mastery, Quality, Skill
+from barsoom.rules.ruleset import Ruleset
+
+Origin = Literal["rolled", "typed", "forced"]
+Cause = Literal["pace", "falls", "collapse", "refuge", "carrying", "gm"]
+
+
+class _Event(Struct, frozen=True, omit_defaults=True, tag=True):
+    pass
+
+
+class PhaseBegan(_Event, frozen=True):
+    phase: Phase
+
+
+class RoundBegan(_Event, frozen=True):
+    round: int
+
+
+class StepReached(_Event, frozen=True):
+    step: Step
+
+
+class GaitAdvised(_Event, frozen=True):
+    pawn: PawnId
+    gait: Gait
+
+
+class GaitFixed(_Event, frozen=True):
+    pawn: PawnId
+    gait: Gait
+
+
+class Rolled(_Event, frozen=True):
+    """``successes`` has one count for each target. A forced test has no dice."""
+
+    roll: Roll
+    dice: Dice
+    successes: tuple[int, ...]
+    origin: Origin = "rolled"
+    reroll: int = 0
+    quality: Quality | None = None
+    passed: bool | None = None
+
+
+class Harmed(_Event, frozen=True):
+    pawn: PawnId
+    exhaustion: int
+    wounds: int
+    penalty: int
+    collapsed: bool = False
+
+
+class Trained(_Event, frozen=True):
+    pawn: PawnId
+    skill: Skill
+    mastery: Mastery
+    eased: int = 0
+
+
+class Fell(_Event, frozen=True):
+    fall: Fall
+
+
+class LostGround(_Event, frozen=True):
+    pawn: PawnId
+    zones: int
+
+
+class Moved(_Event, frozen=True):
+    quarry: PawnId
+    pursuer: PawnId
+    start: int
+    zone: int
+    cause: Cause
+
+
+class LaneClosed(_Event, frozen=True):
+    quarry: PawnId
+    outcome: Outcome
+    cause: Cause
+    captor: PawnId | None = None
+
+
+class LaneReopened(_Event, frozen=True):
+    quarry: PawnId
+
+
+class LessonChosen(_Event, frozen=True):
+    pawn: PawnId
+    lesson: Lesson
+
+
+class PawnChanged(_Event, frozen=True):
+    pawn: Pawn
+    key: str
+
+
+class PawnAdded(_Event, frozen=True):
+    pawn: Pawn
+    sits_out: bool = False
+
+
+class GroupSplit(_Event, frozen=True):
+    group: PawnId
+    pawn: Pawn
+
+
+class PawnRemoved(_Event, frozen=True):
+    pawn: PawnId
+
+
+class PickedUp(_Event, frozen=True):
+    carrier: PawnId
+    passenger: PawnId
+
+
+class SetDown(_Event, frozen=True):
+    carrier: PawnId
+    passenger: PawnId
+
+
+class RuleChanged(_Event, frozen=True):
+    rules: Ruleset
+    key: str
+
+
+class Noted(_Event, frozen=True):
+    text: str
+
+
+Event = (
+    PhaseBegan | RoundBegan | StepReached | GaitAdvised | GaitFixed | Rolled | Harmed | Trained
+    | Fell | LostGround | Moved | LaneClosed | LaneReopened | LessonChosen | PawnChanged
+    | PawnAdded | GroupSplit | PawnRemoved | PickedUp | SetDown | RuleChanged | Noted
+)  # fmt: skip

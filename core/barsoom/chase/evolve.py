@@ -1,0 +1,168 @@
+"""Records an event in the state. No rule is applied here."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from barsoom.chase import events as e
+from barsoom.chase.pawns import Pawn, PawnId
+from barsoom.chase.state import Lane, Record, State, Turn
+
+Value = TypeVar("Value")
+
+
+def evolve(state: State, event: e.Event) -> State:
+    return _RECORDERS[type(event)](state, event)
+
+
+def fold(state: State, events: Iterable[e.Event]) -> State:
+    return reduce(evolve, events, state)
+
+
+def _pawn(state: State, pawn: PawnId, **changes: object) -> State:
+    return replace(state, pawns={**state.pawns, pawn: replace(state.pawns[pawn], **changes)})
+
+
+def _turn(state: State, pawn: PawnId, **changes: object) -> State:
+    return replace(state, turns={**state.turns, pawn: replace(state.turn(pawn), **changes)})
+
+
+def _record(state: State, pawn: PawnId, **changes: object) -> State:
+    return replace(state, records={**state.records, pawn: replace(state.records[pawn], **changes)})
+
+
+def _lane(state: State, quarry: PawnId, **changes: object) -> State:
+    return replace(state, lanes={**state.lanes, quarry: replace(state.lanes[quarry], **changes)})
+
+
+def _without(entries: Mapping[PawnId, Value], pawn: PawnId) -> dict[PawnId, Value]:
+    return {key: value for key, value in entries.items() if key != pawn}
+
+
+def _phase_began(state: State, event: e.PhaseBegan) -> State:
+    if event.phase == "chase":
+        records = {pawn: replace(record, lesson="stop") for pawn, record in state.records.items()}
+        state = replace(state, records=records)
+    elif event.phase != "over":
+        state = replace(state, round=0, step="done")
+    return replace(state, phase=event.phase)
+
+
+def _rolled(state: State, event: e.Rolled) -> State:
+    roll, record = event.roll, state.records[event.roll.pawn]
+    match roll.kind:
+        case "pace":
+            opponents = (target.opponent for target in roll.targets)
+            return _turn(
+                state, roll.pawn, successes=dict(zip(opponents, event.successes, strict=True))
+            )
+        case "breath":
+            return _turn(state, roll.pawn, breathed=True)
+        case "footing":
+            return _turn(state, roll.pawn, footed=True)
+        case "learning":
+            attempts = {f"{roll.skill}_attempts": roll.attempt + 1}
+            return _record(state, roll.pawn, arrived=True, **attempts)
+    falls = list(state.falls)
+    if roll.fall in falls:
+        falls.remove(roll.fall)
+    arrived = record.arrived or bool(roll.fall and roll.fall.cause == "arrival")
+    return _record(
+        replace(state, falls=tuple(falls)), roll.pawn, falls=record.falls + 1, arrived=arrived
+    )
+
+
+def _trained(state: State, event: e.Trained) -> State:
+    changes = {f"{event.skill}_mastery": event.mastery, f"{event.skill}_eased": event.eased}
+    return _pawn(state, event.pawn, **changes)
+
+
+def _moved(state: State, event: e.Moved) -> State:
+    zones = {**state.lanes[event.quarry].zones, event.pursuer: event.zone}
+    return _lane(state, event.quarry, zones=zones)
+
+
+def _enter(state: State, pawn: Pawn) -> State:
+    cast = sorted([*state.pawns.values(), pawn], key=lambda each: each.side != "pursued")
+    record = Record(lesson="stop" if state.round else None)
+    return replace(
+        state, pawns={each.id: each for each in cast}, records={**state.records, pawn.id: record}
+    )
+
+
+def _pawn_added(state: State, event: e.PawnAdded) -> State:
+    pawn, lost = event.pawn, state.rules.lost_zone
+    state = _turn(_enter(state, pawn), pawn.id, sits_out=event.sits_out)
+    if pawn.side == "pursued":
+        zones = {pursuer.id: min(pursuer.zone, lost - 1) for pursuer in state.pursuers}
+        return replace(state, lanes={**state.lanes, pawn.id: Lane(zones)})
+    for quarry, lane in state.lanes.items():
+        state = _lane(
+            state, quarry, zones={**lane.zones, pawn.id: lost if lane.outcome else pawn.zone}
+        )
+    return state
+
+
+def _group_split(state: State, event: e.GroupSplit) -> State:
+    """The new half stands where the group stands, and shares the dice of this round."""
+    old, new = event.group, event.pawn.id
+
+    def shared(entries: Mapping[PawnId, Value]) -> Mapping[PawnId, Value]:
+        return {**entries, new: entries[old]} if old in entries else entries
+
+    lanes = {
+        quarry: replace(lane, zones=shared(lane.zones)) for quarry, lane in state.lanes.items()
+    }
+    turns: dict[PawnId, Turn] = {
+        pawn: replace(turn, successes=shared(turn.successes)) if turn.successes else turn
+        for pawn, turn in state.turns.items()
+    }
+    return replace(_enter(state, event.pawn), lanes=shared(lanes), turns=shared(turns))
+
+
+def _pawn_removed(state: State, event: e.PawnRemoved) -> State:
+    # Its record stays, so that its id is never given again.
+    lanes = {
+        quarry: replace(lane, zones=_without(lane.zones, event.pawn))
+        for quarry, lane in _without(state.lanes, event.pawn).items()
+    }
+    return replace(state, pawns=_without(state.pawns, event.pawn), lanes=lanes)
+
+
+def _picked_up(state: State, event: e.PickedUp) -> State:
+    state = _pawn(state, event.passenger, carried_by=event.carrier)
+    return replace(state, lanes=_without(state.lanes, event.passenger))
+
+
+def _set_down(state: State, event: e.SetDown) -> State:
+    state = _pawn(state, event.passenger, carried_by=None)
+    lanes = {**state.lanes, event.passenger: state.lanes[event.carrier]}
+    return replace(state, lanes={pawn: lanes[pawn] for pawn in state.pawns if pawn in lanes})
+
+
+_RECORDERS: Mapping[type, Callable[[State, Any], State]] = {
+    e.PhaseBegan: _phase_began,
+    e.RoundBegan: lambda s, ev: replace(s, round=ev.round, step="pace", turns={}, falls=()),
+    e.StepReached: lambda s, ev: replace(s, step=ev.step),
+    e.GaitAdvised: lambda s, ev: _turn(s, ev.pawn, advice=ev.gait),
+    e.GaitFixed: lambda s, ev: _turn(s, ev.pawn, gait=ev.gait),
+    e.Rolled: _rolled,
+    e.Harmed: lambda s, ev: _pawn(s, ev.pawn, exhaustion=ev.exhaustion, wounds=ev.wounds),
+    e.Trained: _trained,
+    e.Fell: lambda s, ev: replace(s, falls=(*s.falls, ev.fall)),
+    e.LostGround: lambda s, ev: _turn(s, ev.pawn, ground=ev.zones),
+    e.Moved: _moved,
+    e.LaneClosed: lambda s, ev: _lane(s, ev.quarry, outcome=ev.outcome, closed_in=s.round),
+    e.LaneReopened: lambda s, ev: _lane(s, ev.quarry, outcome=None, closed_in=0),
+    e.LessonChosen: lambda s, ev: _record(s, ev.pawn, lesson=ev.lesson),
+    e.PawnChanged: lambda s, ev: replace(s, pawns={**s.pawns, ev.pawn.id: ev.pawn}),
+    e.PawnAdded: _pawn_added,
+    e.GroupSplit: _group_split,
+    e.PawnRemoved: _pawn_removed,
+    e.PickedUp: _picked_up,
+    e.SetDown: _set_down,
+    e.RuleChanged: lambda s, ev: replace(s, rules=ev.rules),
+    e.Noted: lambda s, _: s,
+}

@@ -1,0 +1,100 @@
+"""The tree of actions above ``evolve``. Undo, redo and rewind only move its head."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from barsoom.chase.commands import Command
+from barsoom.chase.events import Event, Rolled
+from barsoom.chase.evolve import fold
+from barsoom.chase.state import State
+from barsoom.rules.dice import Dice
+
+
+class Action(Struct, frozen=True, omit_defaults=True, tag="action"):
+    """One roll or one override. A reroll starts from an earlier parent and ``replaces`` a head."""
+
+    number: int
+    parent: int
+    commands: tuple[Command, ...]
+    events: tuple[Event, ...]
+    replaces: int | None = None
+
+
+class HeadMove(Struct, frozen=True, tag="head"):
+    reason: Literal["undo", "redo", "rewind"]
+    head: int
+
+
+class Undo(Struct, frozen=True):
+    pass
+
+
+class Redo(Struct, frozen=True):
+    pass
+
+
+class Rewind(Struct, frozen=True):
+    action: int
+
+
+class Reroll(Struct, frozen=True):
+    dice: Dice | None = None
+
+
+class RollRound(Struct, frozen=True):
+    """Roll the rest of the round or of the phase, one action for each roll."""
+
+
+Entry = Action | HeadMove
+Order = Command | Undo | Redo | Rewind | Reroll | RollRound
+
+
+class Moment(Struct, frozen=True, eq=False):
+    """An action with the states around it. States share what did not change, so all are kept."""
+
+    action: Action
+    before: State
+    state: State
+    depth: int
+
+    @property
+    def rolled(self) -> Rolled | None:
+        return next((event for event in self.action.events if isinstance(event, Rolled)), None)
+
+
+class History:
+    def __init__(self, initial: State, opening: tuple[Event, ...]) -> None:
+        first = Moment(Action(0, 0, (), opening), initial, fold(initial, opening), 0)
+        self.moments = [first]
+        self.path = [first]
+        self.undone: list[int] = []
+
+    @property
+    def head(self) -> Moment:
+        return self.path[-1]
+
+    def record(self, entry: Entry) -> None:
+        """Raises LookupError or ValueError if the entry does not follow from those before it."""
+        if isinstance(entry, Action):
+            if entry.number != len(self.moments):
+                raise ValueError(entry.number)
+            parent = self.moments[entry.parent]
+            state = fold(parent.state, entry.events)
+            self.moments.append(Moment(entry, parent.state, state, parent.depth + 1))
+            self.undone.clear()
+            self._go_to(self.moments[-1])
+            return
+        target = self.moments[entry.head]
+        if entry.reason == "redo":
+            self.undone.pop()
+        else:
+            self.undone.append(self.head.action.number)
+        self._go_to(target)
+
+    def _go_to(self, moment: Moment) -> None:
+        branch = []
+        while moment.depth >= len(self.path) or self.path[moment.depth] is not moment:
+            branch.append(moment)
+            moment = self.moments[moment.action.parent]
+        self.path[moment.depth + 1 :] = reversed(branch)

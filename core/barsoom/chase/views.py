@@ -1,0 +1,205 @@
+"""What a viewer may see. Secrets are removed here and nowhere else.
+
+Public values are built from a list of what is allowed, so anything new stays hidden.
+"""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from barsoom.chase import events as e
+from barsoom.chase.history import Moment
+from barsoom.chase.owed import Roll, lesson_of, owed_rolls
+from barsoom.chase.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
+from barsoom.chase.state import Lane, Phase, State
+from barsoom.message import Persona
+from barsoom.rules.gaits import Gait, GaitChoice, Stride, stride
+from barsoom.rules.harm import Meters, penalties
+from barsoom.rules.mastery import Mastery, Skill
+from barsoom.rules.ratings import Rating
+from barsoom.rules.ruleset import Ruleset
+
+_PUBLIC_EVENTS = (
+    e.PhaseBegan, e.RoundBegan, e.GaitAdvised, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,
+    e.LaneClosed, e.LaneReopened, e.LessonChosen, e.PawnRemoved, e.PickedUp, e.SetDown,
+    e.RuleChanged, e.GroupSplit,
+)  # fmt: skip
+_PUBLIC_KEYS = frozenset({
+    "id", "name", "side", "gender", "plural", "zone", "own_dice", "modifier", "modifier_reason",
+    "speed", "strength", "agility", "mass", "resistance", "breath", "fly", "gait", "careless",
+    "leap_mastery", "flight_mastery", "exhaustion", "wounds", "carried_by",
+})  # fmt: skip
+
+
+class CharacterView(Struct, frozen=True, kw_only=True):
+    gait: Gait
+    next_gait: GaitChoice
+    strides: Mapping[Gait, Stride]
+    meters: Meters
+    penalty: int
+    collapsed: bool
+    masteries: Mapping[Skill, Mastery]
+    secret_targets: Mapping[Skill, Rating]
+    careless: bool
+    arriving: bool
+    lesson: Skill | None
+    carried_by: PawnId | None
+
+
+class PawnView(Struct, frozen=True, kw_only=True):
+    id: PawnId
+    persona: Persona
+    side: Side
+    speed: Rating
+    own_dice: bool
+    modifier: int
+    modifier_reason: str
+    running: bool
+    lane: Lane | None
+    successes: Mapping[PawnId, int] | None
+    character: CharacterView | None
+
+    @property
+    def name(self) -> str:
+        return self.persona.name
+
+
+class View(Struct, frozen=True, kw_only=True):
+    phase: Phase
+    round: int
+    mid_round: bool
+    rules: Ruleset
+    pawns: Mapping[PawnId, PawnView]
+    owed: tuple[Roll, ...]
+
+    @property
+    def cast(self) -> Mapping[PawnId, Persona]:
+        return {pawn.id: pawn.persona for pawn in self.pawns.values()}
+
+    def owed_by(self, pawn: PawnId | None) -> Roll | None:
+        return next((roll for roll in self.owed if roll.pawn == pawn), None)
+
+    def side(self, side: Side) -> list[PawnView]:
+        return [pawn for pawn in self.pawns.values() if pawn.side == side]
+
+
+class Scene(Struct, frozen=True, kw_only=True):
+    """One action, for the log, the timeline and the exports."""
+
+    phase: Phase
+    round: int
+    rules: Ruleset
+    cast: Mapping[PawnId, Persona]
+    events: tuple[e.Event, ...]
+
+    @property
+    def rolled(self) -> e.Rolled | None:
+        return next((event for event in self.events if isinstance(event, e.Rolled)), None)
+
+
+def view(state: State, secrets: bool) -> View:
+    return View(
+        phase=state.phase,
+        round=state.round,
+        mid_round=state.mid_round,
+        rules=state.rules,
+        pawns={pawn.id: _pawn_view(state, pawn, secrets) for pawn in state.pawns.values()},
+        owed=tuple(roll if secrets else _public_roll(roll) for roll in owed_rolls(state)),
+    )
+
+
+def scene(moment: Moment, secrets: bool) -> Scene:
+    before, events = moment.before, moment.action.events
+    return Scene(
+        phase=before.phase,
+        round=before.round,
+        rules=moment.state.rules,
+        cast={pawn.id: pawn.persona for pawn in {**before.pawns, **moment.state.pawns}.values()},
+        events=events if secrets else tuple(filter(None, map(_public_event, events))),
+    )
+
+
+def lane_is_secret(state: State, quarry: Pawn) -> bool:
+    """Whether a character in this lane may still test against a secret target."""
+    owner = state.pawns[carrier_of(quarry) or quarry.id]
+    pursuers = [state.pawns[pursuer] for pursuer in state.opponents(owner)]
+    return bool(pursuers) and any(_may_test_in_secret(state, pawn) for pawn in (owner, *pursuers))
+
+
+def _may_test_in_secret(state: State, pawn: Pawn) -> bool:
+    if isinstance(pawn, Group) or state.collapsed(pawn):
+        return False
+    # A flier can always land and leap, unless it carries someone.
+    skills = ["flight"] if state.passenger_of(pawn.id) else _masteries(pawn)
+    return any(
+        mastery == "untrained" for skill, mastery in _masteries(pawn).items() if skill in skills
+    )
+
+
+def _masteries(pawn: Character) -> dict[Skill, Mastery]:
+    skills: tuple[Skill, ...] = ("leap", "flight") if pawn.winged else ("leap",)
+    return {skill: pawn.training(skill).mastery for skill in skills}
+
+
+def _pawn_view(state: State, pawn: Pawn, secrets: bool) -> PawnView:
+    return PawnView(
+        id=pawn.id,
+        persona=pawn.persona,
+        side=pawn.side,
+        speed=state.speed(pawn),
+        own_dice=pawn.own_dice,
+        modifier=pawn.modifier,
+        modifier_reason=pawn.modifier_reason,
+        running=bool(state.opponents(pawn)),
+        lane=state.lane_of(pawn) if pawn.side == "pursued" else None,
+        successes=state.turn(pawn.id).successes,
+        character=_character_view(state, pawn, secrets) if isinstance(pawn, Character) else None,
+    )
+
+
+def _character_view(state: State, pawn: Character, secrets: bool) -> CharacterView:
+    masteries = _masteries(pawn)
+    can_arrive = state.scenario.start == "arrival" and not state.under_way
+    return CharacterView(
+        gait=state.gait(pawn),
+        next_gait=pawn.gait,
+        strides={gait: stride(pawn.strength, gait, state.rules.ladder) for gait in pawn.gaits},
+        meters=pawn.meters,
+        penalty=sum(penalties(pawn.meters, state.rules)),
+        collapsed=state.collapsed(pawn),
+        masteries=masteries,
+        secret_targets={skill: pawn.secret_target(skill) for skill in masteries if secrets},
+        careless=pawn.careless,
+        arriving=can_arrive and not state.records[pawn.id].arrived,
+        lesson=lesson_of(state, pawn),
+        carried_by=pawn.carried_by,
+    )
+
+
+def _public_roll(roll: Roll) -> Roll:
+    if not roll.secret:
+        return roll
+    return Roll(
+        roll.pawn, roll.kind, roll.rating, roll.dice, (), roll.reach,
+        skill=roll.skill, attempt=roll.attempt, secret=True,
+    )  # fmt: skip
+
+
+def _public_pawn(pawn: Pawn) -> Pawn:
+    keys = _PUBLIC_KEYS.intersection(pawn.__struct_fields__)
+    return type(pawn)(**{key: getattr(pawn, key) for key in keys})
+
+
+def _public_event(event: e.Event) -> e.Event | None:
+    match event:
+        case e.Rolled(roll=roll) if roll.secret:
+            return e.Rolled(
+                _public_roll(roll), event.dice, (), event.origin, event.reroll, event.quality
+            )
+        case e.Rolled():
+            return event
+        case e.PawnChanged() if event.key in _PUBLIC_KEYS:
+            return e.PawnChanged(_public_pawn(event.pawn), event.key)
+        case e.PawnAdded():
+            return e.PawnAdded(_public_pawn(event.pawn), event.sits_out)
+    return event if isinstance(event, _PUBLIC_EVENTS) else None

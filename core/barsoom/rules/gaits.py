@@ -1,0 +1,45 @@
+"""Leaps, flight and carrying."""
+
+from typing import Literal, NamedTuple
+
+from barsoom.rules.mastery import Skill
+from barsoom.rules.ratings import Ladder, Rating, rung_above
+
+Gait = Literal["easy", "great", "fly"]
+GaitChoice = Gait | Literal["best"]
+
+FLIGHT_SPEED = "3.6*"
+METRES_PER_STRENGTH = {"easy": (3, 6), "great": (5, 10)}
+LONGEST_LEAP = {"3.1": 10, "3.2": 20, "3.3": 30, "3.4": 50, "3.5": 70, "3.6": 100, "3.6*": 130}
+
+
+class Stride(NamedTuple):
+    """What a gait gives. Flight has no height or length."""
+
+    speed: Rating
+    height: int | None = None
+    length: int | None = None
+
+
+def stride(strength: Rating, gait: Gait, ladder: Ladder) -> Stride:
+    if gait == "fly":
+        return Stride(FLIGHT_SPEED)
+    height, length = (metres * ladder[strength] for metres in METRES_PER_STRENGTH[gait])
+    speeds = (speed for speed, longest in LONGEST_LEAP.items() if length <= longest)
+    return Stride(next(speeds, max(LONGEST_LEAP)), height, length)
+
+
+def gaits_of(winged: bool) -> tuple[Gait, ...]:
+    return ("easy", "great", "fly") if winged else ("easy", "great")
+
+
+def skill_of(gait: Gait) -> Skill:
+    return "flight" if gait == "fly" else "leap"
+
+
+def tests_breath(gait: Gait) -> bool:
+    return gait == "great"
+
+
+def heaviest_load(strength: Rating, ladder: Ladder) -> Rating:
+    return rung_above(strength, ladder)

@@ -1,0 +1,49 @@
+"""How pursuers move along a lane."""
+
+from collections.abc import Sequence
+
+from barsoom.rules.mastery import Quality
+from barsoom.rules.ruleset import Ruleset
+
+QUARRY_ZONE = 1
+START_ZONE = 4
+
+
+def shift(zone: int, zones: int, rules: Ruleset) -> int:
+    """Zones stop at capture and at the lost zone, which is for good."""
+    if zone >= rules.lost_zone:
+        return rules.lost_zone
+    return max(QUARRY_ZONE, min(rules.lost_zone, zone + zones))
+
+
+def after_pace(zone: int, lead: int, rules: Ruleset) -> int:
+    """``lead`` is the quarry's successes minus the pursuer's."""
+    cap = rules.max_shift or abs(lead)
+    return shift(zone, max(-cap, min(cap, lead)), rules)
+
+
+def ground_lost(quality: Quality, rules: Ruleset) -> int:
+    return rules.fall_zones.get(quality, 0)
+
+
+def after_falls(
+    zones: Sequence[int], quarry: int | None, pursuers: Sequence[int | None], rules: Ruleset
+) -> list[int]:
+    """A lane after the round's falls. Each pawn gives the ground it lost, or None if collapsed."""
+    moved = [
+        rules.lost_zone if ground is None else shift(zone, ground - (quarry or 0), rules)
+        for zone, ground in zip(zones, pursuers, strict=True)
+    ]
+    if quarry is None:
+        left = [
+            index
+            for index, ground in enumerate(pursuers)
+            if ground is not None and zones[index] < rules.lost_zone
+        ]
+        if left:
+            moved[min(left, key=moved.__getitem__)] = QUARRY_ZONE
+    return moved
+
+
+def reaches_refuge(whole_rounds: int, rules: Ruleset) -> bool:
+    return 0 < rules.refuge_round <= whole_rounds
