@@ -1,0 +1,68 @@
+"""The figures that a table shows while it plays, and its look back at the end."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from barsoom.chase.history import Moment
+from barsoom.chase.pawns import Character, PawnId
+from barsoom.chase.state import State
+from barsoom.odds.lanes import lane_odds
+from barsoom.odds.outset import with_gait
+from barsoom.odds.results import LaneOdds
+from barsoom.rules.gaits import GaitChoice
+
+# Looking back solves one position for each action, so a very long chase keeps only its end.
+MAX_SWING = 400
+
+
+class LiveOdds(NamedTuple):
+    """A lane as it stands, and with each gait kept from now on."""
+
+    now: LaneOdds
+    by_gait: Mapping[GaitChoice, LaneOdds]
+
+
+def live_odds(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
+    pawn = state.pawns[quarry]
+    by_gait: dict[GaitChoice, LaneOdds] = {}
+    free = quarry in state.lanes and not state.passenger_of(quarry)
+    if gaits and free and isinstance(pawn, Character) and not state.lanes[quarry].outcome:
+        choices: tuple[GaitChoice, ...] = (*pawn.gaits, "best")
+        for gait in choices:
+            variant = with_gait(state, gait)
+            by_gait[gait] = lane_odds(variant, variant.pawns[quarry])
+        return LiveOdds(by_gait[pawn.gait], by_gait)
+    return LiveOdds(lane_odds(state, pawn), by_gait)
+
+
+class Swing(NamedTuple):
+    """A lane's chance of escape at the start of each round and at the end, and its largest jump."""
+
+    by_round: list[LaneOdds]
+    decisive: Moment | None
+    before: float
+    after: float
+
+
+def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:
+    """The decisive roll is the one that moved the odds most towards the ending."""
+    steps = [
+        (moment, lane_odds(moment.state, moment.state.pawns[quarry]))
+        for moment in list(moments)[-MAX_SWING:]
+        if quarry in moment.state.pawns
+    ]
+    by_round: dict[int, LaneOdds] = {}
+    for moment, odds in steps:
+        by_round.setdefault(moment.state.round, odds)
+    if not steps:
+        return Swing([], None, 0, 0)
+    last = steps[-1][1]
+    towards = 1 if last.escape >= 0.5 else -1
+    jumps = [
+        (moment, before.escape, after.escape)
+        for (previous, before), (moment, after) in pairwise(steps)
+        if moment.rolled and moment.depth == previous.depth + 1
+    ]
+    decisive = max(jumps, key=lambda jump: towards * (jump[2] - jump[1]), default=(None, 0.0, 0.0))
+    return Swing([*by_round.values(), last], *decisive)

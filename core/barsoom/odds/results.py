@@ -1,0 +1,72 @@
+"""What the solver and the samplers report. The fields are the keys of their JSON."""
+
+from math import sqrt
+
+from msgspec import Struct
+
+Z_95 = 1.959964
+
+
+class BestGaits(Struct, frozen=True):
+    """``by_exhaustion[boxes][zone]`` is the best gait with all pursuers on that zone."""
+
+    always: str | None
+    by_exhaustion: dict[int, dict[int, str]]
+
+
+class LaneOdds(Struct, frozen=True, kw_only=True):
+    """``lengths[n]`` is the chance that the lane closes in round n, for the next 60 at most.
+
+    ``exhaustion[n]`` is the chance to end with n boxes. A passenger's harm is not followed.
+    """
+
+    name: str
+    exact: bool
+    escape: float
+    caught: float
+    endless: float
+    mean_rounds: float | None
+    escape_interval: tuple[float, float] | None = None
+    gait: str | None = None
+    mean_exhaustion: float | None = None
+    mean_wounds: float | None = None
+    exhaustion: list[float] = []
+    lengths: list[float] = []
+    best: BestGaits | None = None
+
+
+class Odds(Struct, frozen=True):
+    seconds: float
+    lanes: list[LaneOdds]
+
+
+class LaneSample(Struct, frozen=True, kw_only=True):
+    """The means and distributions are over the chases in which the lane closed."""
+
+    name: str
+    escape: float
+    escape_interval: tuple[float, float]
+    caught: float
+    unfinished: float
+    mean_rounds: float | None
+    mean_exhaustion: float | None
+    mean_wounds: float | None
+    exhaustion: list[float]
+    lengths: list[float]
+
+
+class Sample(Struct, frozen=True, kw_only=True):
+    runs: int
+    seconds: float
+    all_escape: float
+    all_escape_interval: tuple[float, float]
+    unfinished_runs: int
+    interrupted: bool
+    lanes: list[LaneSample]
+
+
+def interval(count: int, runs: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which stays honest near 0 and 1."""
+    centre = (count + Z_95**2 / 2) / (runs + Z_95**2)
+    margin = Z_95 * sqrt(count * (runs - count) / runs + Z_95**2 / 4) / (runs + Z_95**2)
+    return (centre - margin if count else 0.0, centre + margin if count < runs else 1.0)

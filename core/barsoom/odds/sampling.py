@@ -1,0 +1,45 @@
+"""Plays many chases, a batch at a time."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Literal
+
+import numpy as np
+
+from barsoom.chase.state import MAX_ROUNDS, State
+from barsoom.odds.fast import FastEngine
+from barsoom.odds.playouts import EventsEngine
+from barsoom.odds.results import Sample
+from barsoom.odds.tally import Tally
+from barsoom.reading import Vocabulary
+
+Engine = Literal["fast", "events"]
+
+ENGINES = Vocabulary[Engine]({"fast": "", "events": ""})
+MAX_RUNS = 999_999_999
+
+# The fast batch is small enough to stay in the processor's cache.
+_BATCH = {"fast": 32_768, "events": 50}
+
+
+def sample(
+    state: State,
+    runs: int,
+    seed: int,
+    engine: Engine = "fast",
+    max_rounds: int = MAX_ROUNDS,
+    go_on: Callable[[int], bool] = lambda done: True,
+) -> Sample:
+    """``go_on`` hears how many runs are done after each batch, and can stop the rest."""
+    started = perf_counter()
+    player = (FastEngine if engine == "fast" else EventsEngine)(
+        state, state.whole_rounds + max_rounds
+    )
+    random = np.random.Generator(np.random.SFC64(seed % 2**64))
+    tally = Tally(state)
+    while tally.runs < runs:
+        batch = min(_BATCH[engine], runs - tally.runs)
+        tally.add(batch, player.play(batch, random))
+        if not go_on(tally.runs):
+            break
+    return tally.report(perf_counter() - started, interrupted=tally.runs < runs)

@@ -1,0 +1,54 @@
+"""Odds over a grid of scenarios."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from math import prod
+from time import perf_counter
+
+from msgspec import Struct
+
+from barsoom.chase.decide import begin
+from barsoom.chase.scenario import Scenario
+from barsoom.chase.variants import vary
+from barsoom.errors import InvalidInputError
+from barsoom.message import say
+from barsoom.odds.lanes import chase_odds
+from barsoom.odds.results import LaneOdds
+
+MAX_POINTS = 10_000
+
+
+class Point(Struct, frozen=True):
+    values: dict[str, str]
+    lanes: list[LaneOdds]
+
+
+class Sweep(Struct, frozen=True):
+    seconds: float
+    interrupted: bool
+    points: list[Point]
+
+
+def sweep_odds(
+    scenario: Scenario,
+    grid: Mapping[str, Sequence[object]],
+    go_on: Callable[[int], bool] = lambda done: True,
+) -> Sweep:
+    """Every point is checked before any is solved. The last path varies fastest."""
+    started = perf_counter()
+    if not 0 < prod(map(len, grid.values())) <= MAX_POINTS:
+        raise InvalidInputError(say("A sweep has from 1 to {n} points.", n=MAX_POINTS))
+    changes = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    variants = [vary(scenario, each) for each in changes]
+    points = []
+    for each, variant in zip(changes, variants, strict=True):
+        lanes = chase_odds(begin(variant, 0).state, detailed=False).lanes
+        points.append(Point({path: str(value) for path, value in each.items()}, lanes))
+        if not go_on(len(points)):
+            break
+    return Sweep(perf_counter() - started, len(points) < len(changes), points)
+
+
+def even_chance(sweep: Sweep, lane: int) -> Point:
+    """The point at which this lane is nearest to an even chance."""
+    return min(sweep.points, key=lambda point: abs(point.lanes[lane].escape - 0.5))
