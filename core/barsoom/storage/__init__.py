@@ -1,0 +1,1 @@
+"""Files: scenarios, rulesets, saves and the folders that hold them."""

@@ -1,0 +1,226 @@
+"""Reads scenario and ruleset files, and reports all of their problems at once."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from barsoom.chase.keys import (
+    MAX_PAWNS,
+    PAWN_KEYS,
+    SIDES,
+    build_pawn,
+    conflicts,
+    find_pawn,
+    is_nothing,
+)
+from barsoom.chase.pawns import Character, Pawn, Side
+from barsoom.chase.scenario import Scenario, Start
+from barsoom.errors import InvalidInputError
+from barsoom.message import Message, join, say
+from barsoom.reading import Vocabulary, fold, quote, read_text, suggest
+from barsoom.rules.keys import RULE_KEYS, set_rule
+from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import START_ZONE
+from barsoom.storage.files import located
+from barsoom.storage.toml import Place, at_line, key_lines, parse_toml, read_toml_text
+
+DATA = Path(__file__).parent.parent / "data"
+BUNDLED = ("first-chase", "mossy-plain", "first-landing", "harpy-hunt")
+MAX_PROBLEMS = 100
+
+TOP_KEYS = Vocabulary(
+    {
+        "title": "titre",
+        "description": "",
+        "title_fr": "titre_fr",
+        "description_fr": "",
+        "start": "début départ",
+        "rules": "règles",
+        "pursued": "poursuivis poursuivi",
+        "pursuers": "pursuer poursuivants poursuivant",
+    }
+)
+STARTS = Vocabulary[Start](
+    {"arrival": "arrivée", "learning": "apprentissage", "chase": "poursuite"}
+)
+
+
+def scenario_path(source: str | Path) -> Path:
+    """The file itself, or the bundled scenario of that name."""
+    path, name = Path(source), fold(str(source)).replace("_", "-")
+    if name in BUNDLED and not path.is_file():
+        return DATA / "scenarios" / f"{name}.toml"
+    if (
+        len(str(source)) < 100
+        and path.name == str(source)
+        and not path.suffix
+        and not path.exists()
+    ):
+        hint = suggest(name, BUNDLED) or say("The bundled ones are: {names}.", names=list(BUNDLED))
+        raise InvalidInputError(located(source, join(say("No such file or scenario."), hint)))
+    return path
+
+
+def load_scenario(source: str | Path, rules: str | Path | None = None) -> Scenario:
+    """Read a scenario file, or a bundled one by name. A ruleset file overrides its ``[rules]``."""
+    path = scenario_path(source)
+    return parse_scenario(read_toml_text(path), str(path), Path(rules) if rules else None)
+
+
+def load_rules(path: Path, base: Ruleset | None = None) -> Ruleset:
+    """A ruleset file has its keys at the top, or under ``[rules]``."""
+    reader = _Reader(read_toml_text(path), str(path))
+    rules = base or Ruleset()
+    named = [key for key in reader.document if TOP_KEYS.find(key) == "rules"]
+    others = {
+        key: value
+        for key, value in reader.document.items()
+        if TOP_KEYS.find(key) not in ("rules", "title", "description")
+    }
+    rules = reader.rules(rules, others, "")
+    for table in named:
+        rules = reader.rules(rules, reader.document[table], table)
+    reader.finish()
+    return rules
+
+
+def parse_scenario(text: str, source: str, ruleset: Path | None = None) -> Scenario:
+    reader = _Reader(text, source)
+    values: dict[str, Any] = {"title": " ".join(Path(source).stem.split())[:80], "rules": Ruleset()}
+    sides: dict[Side, list[tuple[str, int, object]]] = {"pursued": [], "pursuers": []}
+    for typed, value in reader.document.items():
+        with reader.checking(("", 0, typed)):
+            key = TOP_KEYS.read_key(typed)
+            if side := SIDES.find(key):
+                tables = value if isinstance(value, list) else [value]
+                sides[side] += [(typed, rank, table) for rank, table in enumerate(tables)]
+            elif key == "rules":
+                values[key] = reader.rules(values[key], value, typed)
+            elif key == "start":
+                values[key] = STARTS.read(value)
+            elif key.startswith("title"):
+                values[key] = read_text(value, 200) or values["title"]
+            else:
+                values[key] = read_text(value, 5000, lines=True)
+    if ruleset:
+        values["rules"] = load_rules(ruleset, values["rules"])
+    pawns = reader.pawns(sides, values["rules"])
+    reader.finish()
+    return Scenario(pawns=pawns, **values)
+
+
+class _Reader:
+    def __init__(self, text: str, source: str) -> None:
+        self.source = source
+        self.document, syntax = parse_toml(text, source)
+        self.lines = key_lines(text)
+        self.broken = {line for line, _ in syntax}
+        self.problems = [(line, at_line(source, line, problem)) for line, problem in syntax]
+
+    def report(self, place: Place, problem: Message, pawn: str = "") -> None:
+        table, rank, key = place
+        nearby = (place, (table, rank, ""), ("", 0, table), (key, 0, ""))
+        line = next((self.lines[each] for each in nearby if each in self.lines), 0)
+        context = [quote(part) for part in (pawn, key) if part]
+        self.problems.append((line, at_line(self.source, line, *context, problem)))
+        if len(self.problems) >= MAX_PROBLEMS:
+            self.problems.append((10**9, say("…and maybe more. Mend these first.")))
+            raise _TooManyProblemsError(*self._sorted())
+
+    @contextmanager
+    def checking(self, place: Place, pawn: str = "") -> Iterator[None]:
+        try:
+            yield
+        except _TooManyProblemsError:
+            raise
+        except InvalidInputError as error:
+            self.report(place, error.problems[0], pawn)
+
+    def finish(self) -> None:
+        if self.problems:
+            raise InvalidInputError(*self._sorted())
+
+    def _sorted(self) -> list[Message]:
+        return [problem for _, problem in sorted(self.problems, key=lambda each: each[0])]
+
+    def rules(self, rules: Ruleset, table: object, name: str) -> Ruleset:
+        if not isinstance(table, Mapping):
+            self.report((name, 0, ""), say("Rules go under a [rules] line."))
+            return rules
+        # Other keys may name a rung that the ladder adds.
+        for key in sorted(table, key=lambda key: RULE_KEYS.find(key) != "ladder"):
+            with self.checking((name, 0, key)):
+                rules = set_rule(rules, key, table[key])
+        return rules
+
+    def pawns(
+        self, sides: Mapping[Side, list[tuple[str, int, object]]], rules: Ruleset
+    ) -> tuple[Pawn, ...]:
+        cast: dict[int, Pawn] = {}
+        places: dict[int, tuple[str, int, dict[str, str]]] = {}
+        carriers: dict[int, str] = {}
+        for side, tables in sides.items():
+            if not 1 <= len(tables) <= MAX_PAWNS:
+                problem = say("Give 1 to {n} pawns under [[{side}]].", n=MAX_PAWNS, side=side)
+                self.report((tables[0][0] if tables else "?", MAX_PAWNS, ""), problem)
+            for name, rank, table in tables[:MAX_PAWNS]:
+                if not isinstance(table, Mapping):
+                    self.report(
+                        (name, rank, ""), say("Each pawn starts with [[{side}]].", side=side)
+                    )
+                    continue
+                number = len(places) + 1
+                pawn, fields, spelt = self._pawn(number, side, table, (name, rank), rules)
+                places[number] = (name, rank, spelt)
+                if pawn:
+                    cast[number] = pawn
+                    if not is_nothing(fields.get("carried_by")):
+                        carriers[number] = str(fields["carried_by"])
+
+        def place(number: int, key: str) -> Place:
+            name, rank, spelt = places[number]
+            return (name, rank, spelt.get(key, key))
+
+        # An unreadable carrier has its own error already.
+        for number, carrier in carriers.items() if len(cast) == len(places) else ():
+            with self.checking(place(number, "carried_by"), cast[number].name):
+                if isinstance(cast[number], Character):
+                    cast[number] = replace(
+                        cast[number], carried_by=find_pawn(carrier, cast.values()).id
+                    )
+        for pawn in cast.values():
+            for key, problem in conflicts(pawn, cast, rules):
+                self.report(place(pawn.id, key), problem, pawn.name)
+        return tuple(cast.values())
+
+    def _pawn(
+        self,
+        number: int,
+        side: Side,
+        table: Mapping[str, object],
+        at: tuple[str, int],
+        rules: Ruleset,
+    ) -> tuple[Pawn | None, dict[str, object], dict[str, str]]:
+        label = next((str(v) for k, v in table.items() if PAWN_KEYS.find(k) == "name"), "")
+        label = label.strip() or f"{at[0]} {at[1] + 1}"
+        spelt: dict[str, str] = {}
+        for typed in table:
+            with self.checking((*at, typed), label):
+                if spelt.setdefault(PAWN_KEYS.read_key(typed), typed) != typed:
+                    raise InvalidInputError(say("This key is given twice. Keep one."))
+        fields = {key: table[typed] for key, typed in spelt.items()}
+        # The default zone is checked too, since the track may be shorter.
+        defaults = {"zone": START_ZONE} if side == "pursuers" else {}
+        pawn, problems = build_pawn(number, side, defaults | fields, rules)
+        left_out = any(line in self.broken for place, line in self.lines.items() if place[:2] == at)
+        for key, problem in problems:
+            if key or not left_out:
+                self.report((*at, spelt.get(key, key)), problem, label)
+        return pawn, fields, spelt
+
+
+class _TooManyProblemsError(InvalidInputError):
+    pass

@@ -1,0 +1,85 @@
+"""The user's folder: saves, their trash, and scenarios."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from barsoom.errors import InvalidInputError, SaveError
+from barsoom.message import say
+from barsoom.reading import fold, read_text
+from barsoom.storage.files import cause_of, located, read_bytes, write_new
+from barsoom.storage.journal import Journal
+from barsoom.storage.saves import SAVE_MEGABYTES, SUFFIX, DamagedSaveError
+
+
+def saves_folder() -> Path:
+    if folder := os.environ.get("BARSOOM_SAVES"):
+        return Path(folder).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("barsoom") / "saves"
+
+
+def scenarios_folder() -> Path:
+    return saves_folder() / "scenarios"
+
+
+def trash_folder() -> Path:
+    return saves_folder() / "trash"
+
+
+def free_path(folder: Path, title: str, suffix: str = SUFFIX) -> Path:
+    """A file named after the title that does not exist yet."""
+    stem = re.sub(r"[\W_]+", "-", fold(title))[:48].strip("-") or "chase"
+    names: Iterator[str] = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(path for name in names if not os.path.lexists(path := folder / f"{name}{suffix}"))
+
+
+def newest_first(folder: Path, suffix: str = SUFFIX) -> list[Path]:
+    try:
+        files = [path for path in folder.glob(f"*{suffix}") if path.is_file()]
+        return sorted(files, key=lambda path: path.stat().st_mtime, reverse=True)
+    except OSError:
+        return []
+
+
+def copy_save(path: Path) -> Path:
+    copy = free_path(path.parent, path.stem)
+    write_new(copy, read_bytes(path, SAVE_MEGABYTES))
+    return copy
+
+
+def salvage(damage: DamagedSaveError) -> Path:
+    """A copy of all that comes before the damaged line."""
+    copy = free_path(damage.path.parent, f"{damage.path.stem} recovered")
+    write_new(copy, damage.intact)
+    return copy
+
+
+def rename_save(path: Path, name: str) -> Path:
+    stem = read_text(name, 60).removesuffix(SUFFIX)
+    if not stem or stem.startswith(".") or re.search(r"[/\\]", stem):
+        raise InvalidInputError(say("A file name has no slash, and does not start with a dot."))
+    return _move(path, path.with_name(stem + SUFFIX))
+
+
+def move_save(path: Path, folder: Path) -> Path:
+    """To the trash, or back from it."""
+    kept_name = folder / path.name
+    return _move(path, free_path(folder, path.stem) if kept_name.exists() else kept_name)
+
+
+def _move(path: Path, target: Path) -> Path:
+    if os.path.lexists(target):
+        raise InvalidInputError(
+            located(target, say("This file exists already. Choose another name."))
+        )
+    # Claiming the save first refuses one that is being played.
+    Journal(path).close()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return path.rename(target)
+    except OSError as error:
+        raise SaveError(located(path, cause_of(error))) from None

@@ -1,0 +1,98 @@
+"""TOML as people type it, and the line on which each key stands."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from barsoom.errors import InvalidInputError
+from barsoom.message import Message, join, say
+from barsoom.reading import quote
+from barsoom.storage.files import decode, located, read_bytes
+
+SCENARIO_MEGABYTES = 1
+# The table's name as typed ("" at the top), its rank among those of that name, and a key.
+Place = tuple[str, int, str]
+
+_HEADER = re.compile(
+    r"""\s*\[\[?\s*["']?([^\]"'.]*?)["']?\s*(?:\.\s*([^\]]*?)\s*)?\]\]?\s*(#.*)?$"""
+)
+_KEY = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^\s=#."']+))[^=#]*=""")
+# Strings and comments come first, so that nothing inside them is taken for a key.
+_TOKEN = re.compile(
+    r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
+    r"|(?P<word>[\w\u0300-\u036f-]+)(?P<key>(?=[ \t\xa0\u202f]*[=\].]))?|(?P<space>[\xa0\u202f\ufeff])",
+    re.DOTALL,
+)
+
+
+def read_toml_text(path: Path) -> str:
+    return decode(read_bytes(path, SCENARIO_MEGABYTES))
+
+
+def quote_bare_keys(text: str) -> str:
+    """TOML wants ``agilité`` in quotes and knows no non-breaking space. People do not care."""
+
+    def mend(token: re.Match[str]) -> str:
+        if token["space"]:
+            return " "
+        bare_key = token["key"] is not None and not token["word"].isascii()
+        return f'"{token["word"]}"' if bare_key else token[0]
+
+    return text if text.isascii() else _TOKEN.sub(mend, text)
+
+
+def parse_toml(text: str, source: str) -> tuple[dict[str, Any], list[tuple[int, Message]]]:
+    """The document, and its syntax errors by line.
+
+    A line that is not TOML is reported and left out, so that the rest is still checked.
+    """
+    lines = quote_bare_keys(text).split("\n")
+    problems: list[tuple[int, Message]] = []
+    # Each error costs a whole parse.
+    for _ in range(max(2, min(50, 500_000 // (len(text) + 1)))):
+        try:
+            return tomllib.loads("\n".join(lines)), problems
+        except (RecursionError, ValueError) as error:
+            found = re.search(r"at line (\d+)", str(error))
+            number = int(found[1]) if found else len(text.rstrip("\n").split("\n"))
+            if not lines[number - 1]:
+                break
+            problems.append((number, _syntax_problem(lines[number - 1], str(error))))
+            lines[number - 1] = ""
+    raise InvalidInputError(*(at_line(source, number, problem) for number, problem in problems))
+
+
+def at_line(source: str, line: int | None, *problem: object) -> Message:
+    return located(f"{source}:{line}" if line else source, *problem)
+
+
+def key_lines(text: str) -> dict[Place, int]:
+    """Where each key stands. A table's own header is under the key ""."""
+    lines: dict[Place, int] = {}
+    table, rank, in_string = "", 0, False
+    ranks: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line[:300].replace("\xa0", " ")
+        if not in_string and (header := _HEADER.match(line)):
+            table = header[1]
+            rank = ranks[table] = ranks.get(table, -1) + 1 if "[[" in line else 0
+            lines.setdefault((table, rank, header[2] or ""), number)
+        elif not in_string and (key := _KEY.match(line)):
+            lines.setdefault((table, rank, key[1] or key[2] or key[3] or ""), number)
+        in_string ^= (line.count('"""') + line.count("'''")) % 2 == 1
+    return lines
+
+
+def _syntax_problem(line: str, error: str) -> Message:
+    key, _, value = (part.strip() for part in line.partition("#")[0].partition("="))
+    key = quote(key.strip('"'))
+    if error.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        return say("“{key}” is given twice. Each pawn starts with its own [[…]] line.", key=key)
+    if error.startswith(("Illegal character", "Found invalid character")) and "\\n" not in error:
+        return say("“{value}” holds a control character. Remove it.", value=quote(line))
+    if value and value[0] not in "\"'[{":
+        bare = quote(value.strip("“”«»‘’ "))
+        return say('Put the value in straight quotes: {key} = "{value}"', key=key, value=bare)
+    hint = say('A line looks like: key = "value"')
+    return join(say("This is not TOML: {line}", line=quote(line.strip())), hint, separator=". ")
