@@ -1,0 +1,119 @@
+"""The public API. What is here keeps working in every later release."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+import msgspec
+
+from barsoom.chase.keys import GAITS
+from barsoom.chase.scenario import Scenario
+from barsoom.chase.state import MAX_ROUNDS, State
+from barsoom.chase.views import view
+from barsoom.errors import InvalidInputError
+from barsoom.message import say
+from barsoom.reading import Vocabulary, read_integer
+from barsoom.table import Table, fresh_seed
+from barsoom.text.language import LANGUAGES, language
+from barsoom.text.recap import story
+from barsoom.text.status import summary
+from barsoom.viewer import Viewer
+
+Json = dict[str, Any]
+
+
+class Chase:
+    """A chase, played by the same lines as in plain mode. Make one with ``start`` or ``open``."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    @classmethod
+    def start(
+        cls, scenario: Scenario, *, seed: int | None = None, save: str | Path | None = None
+    ) -> Self:
+        """Without ``save`` the chase lives in memory only."""
+        return cls(Table.start(scenario, seed, Path(save) if save else None))
+
+    @classmethod
+    def open(cls, save: str | Path, *, take_over: bool = False) -> Self:
+        return cls(Table.open(Path(save), take_over))
+
+    def play(self, line: str = "") -> None:
+        """An empty line makes the pending roll; others are like ``6351``, ``undo`` or ``gait Issia great``."""
+        viewer = Viewer(self._table)
+        if viewer.enter(line):
+            raise InvalidInputError(say("This line asks a question. Use status() or story()."))
+        if viewer.sixes:
+            raise viewer.sixes
+
+    def play_out(self, *, max_rounds: int = MAX_ROUNDS) -> None:
+        """Roll until the chase ends, or for that many more rounds."""
+        self._table.play_out(max_rounds)
+
+    def status(self, *, secrets: bool = False) -> Json:
+        """The JSON of ``barsoom show``."""
+        return summary(view(self._table.state, secrets))
+
+    def story(self, *, lang: str = "en", secrets: bool = False) -> list[str]:
+        tr = language(Vocabulary(dict.fromkeys(LANGUAGES, "")).read(lang))
+        return [tr(line.text) for line in story(self._table.history.path, secrets)]
+
+    def close(self) -> None:
+        """Let another process write to the save."""
+        self._table.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        self.close()
+
+
+def exact_odds(source: Scenario | Chase, *, gait: str | None = None) -> Json:
+    """The JSON of ``barsoom odds``."""
+    from barsoom.odds.lanes import chase_odds
+
+    return _json(chase_odds(_position(source, gait)))
+
+
+def simulate(
+    source: Scenario | Chase,
+    *,
+    runs: int = 100_000,
+    seed: int | None = None,
+    gait: str | None = None,
+    engine: str = "fast",
+    max_rounds: int = MAX_ROUNDS,
+) -> Json:
+    """The JSON of ``barsoom simulate``."""
+    from barsoom.odds.sampling import ENGINES, MAX_RUNS, sample
+
+    seed = fresh_seed() if seed is None else seed
+    runs = read_integer(runs, 1, MAX_RUNS)
+    return _json(sample(_position(source, gait), runs, seed, ENGINES.read(engine), max_rounds))
+
+
+def sweep(scenario: Scenario, vary: Mapping[str, Sequence[object]]) -> Json:
+    """The JSON of ``barsoom sweep``. ``vary`` is like ``{"Issia.strength": ["3.4", "3.5"]}``."""
+    from barsoom.odds.sweeps import sweep_odds
+
+    return _json(sweep_odds(scenario, vary))
+
+
+def _position(source: Scenario | Chase, gait: str | None) -> State:
+    from barsoom.odds.outset import position
+
+    start = source._table.state if isinstance(source, Chase) else source
+    return position(start, GAITS.read(gait) if gait else None)
+
+
+def _json(result: object) -> Json:
+    document: Json = msgspec.json.decode(msgspec.json.encode(result))
+    return document

@@ -1,0 +1,156 @@
+"""Odds in words, tables and terminal charts. It reads the results of ``odds`` and computes none."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from barsoom.message import Message, join, say
+from barsoom.odds.results import BestGaits, LaneOdds, Sample
+from barsoom.text import words
+from barsoom.text.columns import bar, columns
+from barsoom.text.language import Language
+
+HISTOGRAM_ROWS = 12
+
+
+def percent(chance: float, digits: int = 1) -> Message:
+    """Never rounds to a certainty that is not one."""
+    step = 10 ** -(digits + 2)
+    sign = "<" if 1e-12 < chance < step / 2 else ">" if 1e-12 < 1 - chance < step / 2 else ""
+    shown = min(max(chance, step), 1 - step) if sign else chance
+    return Message(f"{sign}{{chance:.{digits}%}}", {"chance": shown})
+
+
+def decimal(value: float | None) -> Message:
+    return join("—") if value is None else Message("{value:.2f}", {"value": value})
+
+
+def escape_chance(odds: LaneOdds, digits: int = 1) -> Message:
+    """An estimate always carries its mark and its margin."""
+    if odds.escape_interval is None:
+        return percent(odds.escape, digits)
+    low, high = odds.escape_interval
+    margin = max(high - odds.escape, odds.escape - low, 10 ** -(digits + 2))
+    return join("≈", percent(odds.escape, digits), "±", percent(margin, digits), separator="")
+
+
+def histogram(
+    shares: Sequence[float], width: int, tr: Language, rows: int = HISTOGRAM_ROWS
+) -> list[str]:
+    """One bar for each count, the long tail gathered in the last."""
+    seen = [n for n, share in enumerate(shares) if share >= 0.0005]
+    if not seen:
+        return []
+    first, last = seen[0], min(seen[-1], seen[0] + rows - 1)
+    bars = [(str(n), shares[n]) for n in range(first, last + 1)]
+    if last < seen[-1]:
+        bars[-1] = (f"{last}+", sum(shares[last:]))
+    tallest = max(share for _, share in bars)
+    cells = [[label, tr(percent(share)), bar(share / tallest, width)] for label, share in bars]
+    return columns(cells, right={0, 1})
+
+
+def odds_table(rows: Sequence[tuple[str, LaneOdds]], tr: Language, chart: int = 0) -> list[str]:
+    head = (
+        say("escape"),
+        say("caught"),
+        say("endless"),
+        say("rounds"),
+        say("exhaustion"),
+        say("wounds"),
+    )
+    cells = [["", *map(tr, head), ""]]
+    for label, odds in rows:
+        chances = (escape_chance(odds), percent(odds.caught), percent(odds.endless))
+        means = map(decimal, (odds.mean_rounds, odds.mean_exhaustion, odds.mean_wounds))
+        cells.append([label, *map(tr, (*chances, *means)), bar(odds.escape, chart)])
+    lines = columns(cells, right=range(1, 7))
+    if not all(odds.exact for _, odds in rows):
+        lines.append(
+            tr(say("≈ marks an estimate, with its 95% interval: the lane is too large to solve."))
+        )
+    return lines
+
+
+def best_summary(best: BestGaits) -> list[Message]:
+    if best.always:
+        return [say("One gait is always best here: {gait}.", gait=words.GAITS[best.always])]
+    lines = [
+        say("The best gait depends on the moment. In this round, with all pursuers on one zone:")
+    ]
+    for by_zone, rows in groupby(best.by_exhaustion.items(), key=lambda row: row[1]):
+        boxes = _span([boxes for boxes, _ in rows])
+        lines.append(say("  exhaustion {boxes}: {advice}.", boxes=boxes, advice=_by_zone(by_zone)))
+    return lines
+
+
+def _by_zone(gaits: Mapping[int, str]) -> list[Message]:
+    return [
+        say(
+            "{gait} at zone {zones}",
+            gait=words.GAITS[gait],
+            zones=_span([zone for zone, _ in zones]),
+        )
+        for gait, zones in groupby(gaits.items(), key=lambda each: each[1])
+    ]
+
+
+def _span(numbers: Sequence[int]) -> str:
+    return str(numbers[0]) if len(numbers) == 1 else f"{numbers[0]}–{numbers[-1]}"
+
+
+def _charts(
+    name: str, lengths: Sequence[float], exhaustion: Sequence[float], tr: Language
+) -> list[str]:
+    lines = []
+    for title, shares in (
+        (say("{name}: the round in which it ends", name=name), lengths),
+        (say("{name}: exhaustion at the end", name=name), exhaustion),
+    ):
+        if bars := histogram(shares, 40, tr):
+            lines += ["", tr(title), *bars]
+    return lines
+
+
+def odds_report(lanes: Sequence[LaneOdds], tr: Language) -> list[str]:
+    lines = odds_table([(odds.name, odds) for odds in lanes], tr)
+    for odds in lanes:
+        if odds.best:
+            lines += ["", odds.name, *map(tr, best_summary(odds.best))]
+        lines += _charts(odds.name, odds.lengths, odds.exhaustion, tr)
+    return lines
+
+
+def sample_report(sample: Sample, tr: Language) -> list[str]:
+    def between(interval: tuple[float, float]) -> Message:
+        return join(*(percent(bound, 2) for bound in interval), separator=" – ")
+
+    head = (say("escape"), say("95% interval"), say("caught"), say("unfinished"), say("rounds"))
+    cells = [["", *map(tr, head)]]
+    for lane in sample.lanes:
+        figures = (
+            percent(lane.escape, 2),
+            between(lane.escape_interval),
+            percent(lane.caught, 2),
+            percent(lane.unfinished, 2),
+        )
+        cells.append([lane.name, *map(tr, figures), tr(decimal(lane.mean_rounds))])
+    lines = [
+        tr(
+            say(
+                "An estimate from {n} {n:chase|chases}, {unfinished} of them unfinished.",
+                n=sample.runs,
+                unfinished=sample.unfinished_runs,
+            )
+        ),
+        *columns(cells, right=range(1, 6)),
+        tr(
+            say(
+                "Everyone gets away: {chance} ({interval}).",
+                chance=percent(sample.all_escape, 2),
+                interval=between(sample.all_escape_interval),
+            )
+        ),
+    ]
+    for lane in sample.lanes:
+        lines += _charts(lane.name, lane.lengths, lane.exhaustion, tr)
+    return lines

@@ -1,0 +1,101 @@
+"""Explains a roll: its dice, each part of its targets, and the rules that applied."""
+
+from collections.abc import Mapping
+
+from barsoom.chase.events import Rolled
+from barsoom.chase.owed import Roll, Target
+from barsoom.chase.pawns import PawnId
+from barsoom.message import Message, Persona, join, say
+from barsoom.rules.dice import SIDES, spell_dice
+from barsoom.rules.ruleset import Ruleset
+from barsoom.text import words
+from barsoom.text.narration import Line
+from barsoom.text.rulebook import Rule, rulebook
+from barsoom.text.status import roll_title
+
+_RULE_OF_PART = {
+    "speed": "pace", "wings": "wings", "breath": "breath", "secret": "secret", "eased": "partial",
+    "stress": "footing", "resistance": "fall", "exhaustion": "penalty", "wounds": "penalty",
+}  # fmt: skip
+_RULES_OF_ROLL = {
+    "pace": ("pace", "one_roll", "shift"),
+    "breath": ("breath", "breath_successes"),
+    "footing": ("footing", "quality_steps", "fall_zones"),
+    "learning": ("secret", "quality_steps"),
+    "damage": ("fall", "stun"),
+}
+
+
+def marked(rule: Rule) -> Message:
+    keys = f" ({', '.join(rule.keys)})" if rule.keys else ""
+    return join("[", words.MARKS[rule.mark], "] ", rule.text, keys, separator="")
+
+
+def explain(subject: Roll | Rolled, cast: Mapping[PawnId, Persona], rules: Ruleset) -> list[Line]:
+    """A roll that is still owed, or one that was made."""
+    rolled = subject if isinstance(subject, Rolled) else None
+    roll = subject.roll if isinstance(subject, Rolled) else subject
+    book = rulebook(rules)
+    lines = [
+        Line("heading", roll_title(roll, cast)),
+        Line(
+            "plain",
+            say(
+                "{dice}, from {source} {rating}.",
+                dice=words.count_dice(roll.dice),
+                source=_source(roll),
+                rating=roll.rating,
+            ),
+        ),
+    ]
+    if not roll.targets:
+        lines.append(Line("plain", say("The target is the GM's secret.")))
+    cited = [*_RULES_OF_ROLL[roll.kind], "success"]
+    for target in roll.targets:
+        lines.append(Line("plain", _target_line(target, cast)))
+        for source, amount in target.parts:
+            rule = book.get(_RULE_OF_PART.get(source, ""))
+            mark = words.MARKS[rule.mark] if rule else say("GM")
+            lines.append(
+                Line(
+                    "dice",
+                    join(f"  {amount:+d} ", words.SOURCES[source], " [", mark, "]", separator=""),
+                )
+            )
+            cited += [rule.id] if rule else []
+    if rolled:
+        lines += _result(rolled)
+        cited = [
+            *filter(None, [rolled.quality]),
+            *cited,
+            *["fumble"] * (rolled.quality == "catastrophic"),
+        ]
+    cited += ["sixes"] * (roll.reach > SIDES)
+    if roll.gait:
+        cited += ["flight"] if roll.gait == "fly" else ["leaps", "speed"]
+    if roll.fall and roll.fall.cause in ("arrival", "passenger"):
+        cited.insert(0, roll.fall.cause)
+    return [*lines, *(Line("gm", marked(book[rule])) for rule in dict.fromkeys(cited))]
+
+
+def _source(roll: Roll) -> Message:
+    if roll.fall:
+        return say("Mass one rung higher,") if roll.fall.cause == "flight" else words.KEYS["mass"]
+    if roll.skill:
+        return words.KEYS["fly" if roll.skill == "flight" else "agility"]
+    return words.KEYS["speed" if roll.kind == "pace" else "breath"]
+
+
+def _target_line(target: Target, cast: Mapping[PawnId, Persona]) -> Message:
+    if target.opponent is None:
+        return say("Target {n}:", n=target.total)
+    return say("Target {n} against {who}:", n=target.total, who=cast[target.opponent])
+
+
+def _result(rolled: Rolled) -> list[Line]:
+    parts: list[object] = [spell_dice(rolled.dice) or say("decided by the GM")]
+    if rolled.successes:
+        parts.append([words.count_successes(n) for n in rolled.successes])
+    if rolled.quality:
+        parts.append(words.QUALITIES[rolled.quality])
+    return [Line("good", say("Result: {result}.", result=join(*parts, separator=" → ")))]

@@ -1,0 +1,164 @@
+"""One person at a table: what they see, and what their keys and lines mean."""
+
+from collections.abc import Iterator, Mapping
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from barsoom.chase.commands import Add, RollDice
+from barsoom.chase.history import Moment, Order, Reroll
+from barsoom.chase.owed import Roll
+from barsoom.chase.pawns import PawnId
+from barsoom.chase.rolling import SixesOwedError
+from barsoom.chase.views import Scene, View, lane_is_secret, scene, view
+from barsoom.errors import IllegalCommandError, InvalidInputError
+from barsoom.message import Message, say
+from barsoom.seats import GM, Seat
+from barsoom.storage.cast import with_cast
+from barsoom.table import TOO_LATE, Table
+from barsoom.text.lines import Ask, Words, parse_line
+from barsoom.text.narration import Line, headline
+from barsoom.text.typed_dice import looks_like_dice, read_dice
+from barsoom.text.why import explain
+
+if TYPE_CHECKING:
+    from barsoom.odds.live import LiveOdds
+
+# A key pressed this soon after someone else made the roll was meant for that roll.
+REACTION_SECONDS = 0.4
+
+
+class Viewer:
+    def __init__(self, table: Table, seat: Seat = GM) -> None:
+        self.table = table
+        self.seat = seat
+        self.hidden = False
+        self.chosen: PawnId | None = None
+        self.sixes: SixesOwedError | None = None
+        self._unfinished: RollDice | Reroll | None = None
+        self._beaten_until = 0.0
+        self._see()
+
+    @property
+    def secrets(self) -> bool:
+        return self.seat.role == "gm" and not self.hidden
+
+    @property
+    def pending(self) -> Roll | None:
+        """The roll that Enter makes."""
+        mine = [roll for roll in self.view.owed if self.seat.plays(roll.pawn)]
+        return next((roll for roll in mine if roll.pawn == self.chosen), mine[0] if mine else None)
+
+    def look(self) -> None:
+        """Catch up with what others have done."""
+        if self._moment is self.table.history.head and self._tokens is self.table.tokens:
+            return
+        awaited = self.pending
+        if awaited and self.table.tokens.get(awaited.pawn) != self._tokens.get(awaited.pawn):
+            self._beaten_until = monotonic() + REACTION_SECONDS
+            self.sixes = None
+        self._see()
+
+    def hide(self, hidden: bool) -> None:
+        self.hidden = hidden
+        self._see()
+
+    def choose_next(self, step: int) -> None:
+        """Turn to another pawn that owes a roll."""
+        if pending := self.pending:
+            mine = [roll.pawn for roll in self.view.owed if self.seat.plays(roll.pawn)]
+            self.chosen, self.sixes = mine[(mine.index(pending.pawn) + step) % len(mine)], None
+
+    def enter(self, line: str) -> Ask | None:
+        """Carry out a typed line, or return the question that it asks."""
+        if self.sixes and (not line.strip() or looks_like_dice(line)):
+            self._add_faces(self.sixes, line)
+            return None
+        pending = self.pending
+        order = parse_line(line, self.view, pending.pawn if pending else None)
+        if isinstance(order, Ask):
+            return order
+        implied = not line.strip() or looks_like_dice(line)
+        if implied and monotonic() < self._beaten_until:
+            raise IllegalCommandError(TOO_LATE)
+        self.submit(order)
+        return None
+
+    def submit(self, order: Order) -> None:
+        """Typed dice that lack a 6's next face are kept in ``sixes`` until it comes."""
+        self.sixes = None
+        if isinstance(order, Add):
+            order = Add(order.side, with_cast(order.fields))
+        token = None
+        if isinstance(order, RollDice) and order.pawn in {*self._tokens, *self.table.tokens}:
+            token = self._tokens.get(order.pawn, 0)
+        try:
+            self.table.submit(order, self.seat, token)
+        except SixesOwedError as owed:
+            assert isinstance(order, RollDice | Reroll)
+            self.sixes, self._unfinished = owed, order
+            return
+        self._beaten_until = 0.0
+        self._see()
+        if not self.view.owed_by(self.chosen):
+            self.chosen = None
+
+    def scene(self, moment: Moment) -> Scene:
+        return scene(moment, self.secrets)
+
+    def scenes_before(self, depth: int) -> Iterator[Scene]:
+        """From that action back to the first."""
+        path = self.table.history.path
+        return (self.scene(path[index]) for index in range(depth, -1, -1))
+
+    def undoes(self) -> Message | None:
+        head = self.table.history.head
+        if not head.depth:
+            return None
+        if head.action.replaces is not None:
+            return say("the reroll")
+        return headline(self.scene(head)) or say("a secret")
+
+    def why(self, name: str = "") -> list[Line]:
+        """The pending roll and the last one made, or those of the named pawn."""
+        pawn = Words("", self.view, None).pawn(name) if name else None
+        owed = self.view.owed_by(pawn) if name else self.pending or next(iter(self.view.owed), None)
+        lines = explain(owed, self.view.cast, self.view.rules) if owed else []
+        for past in self.scenes_before(self._moment.depth):
+            if past.rolled and pawn in (None, past.rolled.roll.pawn):
+                return lines + explain(past.rolled, past.cast, past.rules)
+        return lines or [Line("plain", say("No roll has been made yet."))]
+
+    def may_see_odds(self, quarry: PawnId, moment: Moment | None = None) -> bool:
+        state = (moment or self._moment).state
+        if not self.table.forecast.enabled or quarry not in state.pawns:
+            return False
+        return self.secrets or not lane_is_secret(state, state.pawns[quarry])
+
+    def odds(self) -> "Mapping[PawnId, LiveOdds]":
+        """The figures that are ready for the position shown, and that give nothing away."""
+        known = self.table.forecast.known(self._moment.state)
+        return {quarry: odds for quarry, odds in known.items() if self.may_see_odds(quarry)}
+
+    def view_at(self, moment: Moment) -> View:
+        seen = view(moment.state, self.secrets)
+        own = self.seat.pawn
+        if own is None or own not in seen.pawns:
+            return seen
+        return replace(seen, pawns={own: seen.pawns[own], **seen.pawns})
+
+    def _see(self) -> None:
+        self._moment = self.table.history.head
+        self._tokens = self.table.tokens
+        self.view = self.view_at(self._moment)
+
+    def _add_faces(self, owed: SixesOwedError, line: str) -> None:
+        faces = read_dice(line)
+        if len(faces) != len(owed.sixes):
+            raise InvalidInputError(*owed.problems)
+        dice = list(owed.command.dice or ())
+        for index, face in zip(owed.sixes, faces, strict=True):
+            dice[index] += face
+        assert self._unfinished
+        self.submit(replace(self._unfinished, dice=tuple(dice)))
