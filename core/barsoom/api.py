@@ -13,6 +13,7 @@ from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
 from barsoom.errors import InvalidInputError
 from barsoom.message import say
+from barsoom.odds.results import ENGINES, MAX_RUNS
 from barsoom.reading import Vocabulary, read_integer
 from barsoom.table import Table, fresh_seed
 from barsoom.text.language import LANGUAGES, language
@@ -41,7 +42,7 @@ class Chase:
         return cls(Table.open(Path(save), take_over))
 
     def play(self, line: str = "") -> None:
-        """An empty line makes the pending roll; others are like ``6351``, ``undo`` or ``gait Issia great``."""
+        """An empty line makes the pending roll. Others are like ``6351`` or ``gait Issia great``."""
         viewer = Viewer(self._table)
         if viewer.enter(line):
             raise InvalidInputError(say("This line asks a question. Use status() or story()."))
@@ -93,7 +94,7 @@ def simulate(
     max_rounds: int = MAX_ROUNDS,
 ) -> Json:
     """The JSON of ``barsoom simulate``."""
-    from barsoom.odds.sampling import ENGINES, MAX_RUNS, sample
+    from barsoom.odds.sampling import sample
 
     seed = fresh_seed() if seed is None else seed
     runs = read_integer(runs, 1, MAX_RUNS)

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from threading import Condition, Thread
-from typing import TYPE_CHECKING
 
 from barsoom.chase.pawns import PawnId
 from barsoom.chase.state import State
-
-if TYPE_CHECKING:
-    from barsoom.odds.live import LiveOdds
+from barsoom.odds.results import LiveOdds
 
 
 class Forecast:
@@ -22,7 +19,7 @@ class Forecast:
         self._worker: Thread | None = None
         self._closed = False
 
-    def known(self, state: State) -> "Mapping[PawnId, LiveOdds]":
+    def known(self, state: State) -> Mapping[PawnId, LiveOdds]:
         """The lanes solved so far for this very state, and never those of another."""
         solved_for, lanes = self._position
         return dict(lanes) if solved_for is state and self.enabled else {}

@@ -54,17 +54,22 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def render(message: Message, language: str, translate: Callable[[str], str]) -> str:
+def render(
+    message: Message, language: str, translate: Callable[[str], str], opens: bool = True
+) -> str:
+    """``opens`` is false for a message in the middle of another's sentence."""
+
     def show(value: object, spec: str, opens_sentence: bool) -> str:
         if "|" in spec:
             return _agree(value, spec.split("|"), language)
         match value:
             case Message():
-                return render(value, language, translate)
+                return render(value, language, translate, opens_sentence)
             case Persona():
                 return _mention(value, spec, language, opens_sentence)
             case list():
-                return ", ".join(show(item, spec, False) for item in value)
+                items = enumerate(value)
+                return ", ".join(show(item, spec, opens_sentence and not at) for at, item in items)
             case float():
                 text = format(value, spec)
                 return text.replace(".", ",").replace("%", " %") if language == "fr" else text
@@ -75,7 +80,8 @@ def render(message: Message, language: str, translate: Callable[[str], str]) -> 
     for literal, field, spec in _fields(message.template and translate(message.template)):
         text += literal
         if field:
-            text += show(message.values[field], spec, not text or text.endswith((". ", "! ")))
+            starts = text.endswith((". ", "! ")) if text.strip() else opens
+            text += show(message.values[field], spec, starts)
     return text
 
 

@@ -24,6 +24,11 @@ def quote(value: object) -> str:
     return text if len(text) <= 40 else text[:39] + "…"
 
 
+def quoted(name: str) -> str:
+    """A name as it is typed in a line."""
+    return f'"{name}"' if " " in name else name
+
+
 def suggest(word: str, known: Iterable[str]) -> Message | None:
     from difflib import get_close_matches
 

@@ -1,4 +1,4 @@
-"""One live chase. The table is the only writer: it checks, decides, saves, then tells its viewers."""
+"""One live chase. The only writer: it checks, decides, saves, then tells its viewers."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -20,10 +20,12 @@ from barsoom.chase.history import (
     RollRound,
     Undo,
 )
+from barsoom.chase.keys import GAITS
 from barsoom.chase.owed import first_owed, owed_rolls
 from barsoom.chase.pawns import PawnId
 from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import MAX_ROUNDS, State, initial_state
+from barsoom.chase.views import lane_is_secret
 from barsoom.errors import IllegalCommandError
 from barsoom.forecast import Forecast
 from barsoom.message import Message, say
@@ -46,6 +48,7 @@ class Table:
         self.warning: Message | None = None
         self.forecast = Forecast()
         self.listeners: list[Callable[[], object]] = []
+        self.revision = 0
         # Each owed roll has a token that is never used again, so a late answer is known.
         self.tokens: dict[PawnId, int] = {}
         self._prompts: dict[PawnId, object] = {}
@@ -109,6 +112,12 @@ class Table:
         actions = b"".join(encode_line(moment.action) for moment in history.path[1:])
         return Table(self.header, history, Journal.create(save, encode_line(self.header) + actions))
 
+    def announce(self) -> None:
+        """Tell the viewers that something has changed: the chase, or who is at the table."""
+        self.revision += 1
+        for listener in list(self.listeners):
+            listener()
+
     def _check_seat(self, order: Order, seat: Seat) -> None:
         if not seat.allows(order):
             if seat.role == "spectator":
@@ -116,10 +125,15 @@ class Table:
             raise IllegalCommandError(
                 say("Only the GM can do that. You roll and choose for your own pawn.")
             )
-        if seat.role == "player" and isinstance(order, SetKey) and order.key == "careless":
-            record = self.state.records.get(order.pawn)
-            if self.state.under_way or not record or record.arrived:
-                raise IllegalCommandError(say("The arrival is over."))
+        state = self.state
+        if seat.role == "gm" or not isinstance(order, SetKey) or order.pawn not in state.pawns:
+            return
+        if order.key == "careless" and (state.under_way or state.records[order.pawn].arrived):
+            raise IllegalCommandError(say("The arrival is over."))
+        if GAITS.find(order.value) == "best" and lane_is_secret(state, state.pawns[order.pawn]):
+            raise IllegalCommandError(
+                say("The best gait would give away a secret target. Choose one yourself.")
+            )
 
     def _entries(self, order: Order) -> Sequence[Entry]:
         head = self.history.head.action
@@ -193,8 +207,7 @@ class Table:
             if isinstance(entry, HeadMove) or entry.replaces is not None:
                 self._prompts = {}
         self._renew_tokens()
-        for listener in list(self.listeners):
-            listener()
+        self.announce()
 
     def _renew_tokens(self) -> None:
         state = self.state

@@ -1,8 +1,7 @@
 """One person at a table: what they see, and what their keys and lines mean."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -21,9 +20,7 @@ from barsoom.text.lines import Ask, Words, parse_line
 from barsoom.text.narration import Line, headline
 from barsoom.text.typed_dice import looks_like_dice, read_dice
 from barsoom.text.why import explain
-
-if TYPE_CHECKING:
-    from barsoom.odds.live import LiveOdds
+from barsoom.odds.results import LiveOdds
 
 # A key pressed this soon after someone else made the roll was meant for that roll.
 REACTION_SECONDS = 0.4
@@ -52,7 +49,7 @@ class Viewer:
 
     def look(self) -> None:
         """Catch up with what others have done."""
-        if self._moment is self.table.history.head and self._tokens is self.table.tokens:
+        if self._tokens is self.table.tokens:
             return
         awaited = self.pending
         if awaited and self.table.tokens.get(awaited.pawn) != self._tokens.get(awaited.pawn):
@@ -107,11 +104,6 @@ class Viewer:
     def scene(self, moment: Moment) -> Scene:
         return scene(moment, self.secrets)
 
-    def scenes_before(self, depth: int) -> Iterator[Scene]:
-        """From that action back to the first."""
-        path = self.table.history.path
-        return (self.scene(path[index]) for index in range(depth, -1, -1))
-
     def undoes(self) -> Message | None:
         head = self.table.history.head
         if not head.depth:
@@ -120,25 +112,31 @@ class Viewer:
             return say("the reroll")
         return headline(self.scene(head)) or say("a secret")
 
+    def last_roll(self, depth: int, pawn: PawnId | None = None) -> Scene | None:
+        for index in range(depth, 0, -1):
+            moment = self.table.history.path[index]
+            if (rolled := moment.rolled) and pawn in (None, rolled.roll.pawn):
+                return self.scene(moment)
+        return None
+
     def why(self, name: str = "") -> list[Line]:
         """The pending roll and the last one made, or those of the named pawn."""
         pawn = Words("", self.view, None).pawn(name) if name else None
         owed = self.view.owed_by(pawn) if name else self.pending or next(iter(self.view.owed), None)
         lines = explain(owed, self.view.cast, self.view.rules) if owed else []
-        for past in self.scenes_before(self._moment.depth):
-            if past.rolled and pawn in (None, past.rolled.roll.pawn):
-                return lines + explain(past.rolled, past.cast, past.rules)
+        if (past := self.last_roll(self.moment.depth, pawn)) and past.rolled:
+            lines += explain(past.rolled, past.cast, past.rules)
         return lines or [Line("plain", say("No roll has been made yet."))]
 
     def may_see_odds(self, quarry: PawnId, moment: Moment | None = None) -> bool:
-        state = (moment or self._moment).state
+        state = (moment or self.moment).state
         if not self.table.forecast.enabled or quarry not in state.pawns:
             return False
         return self.secrets or not lane_is_secret(state, state.pawns[quarry])
 
-    def odds(self) -> "Mapping[PawnId, LiveOdds]":
+    def odds(self) -> Mapping[PawnId, LiveOdds]:
         """The figures that are ready for the position shown, and that give nothing away."""
-        known = self.table.forecast.known(self._moment.state)
+        known = self.table.forecast.known(self.moment.state)
         return {quarry: odds for quarry, odds in known.items() if self.may_see_odds(quarry)}
 
     def view_at(self, moment: Moment) -> View:
@@ -149,9 +147,9 @@ class Viewer:
         return replace(seen, pawns={own: seen.pawns[own], **seen.pawns})
 
     def _see(self) -> None:
-        self._moment = self.table.history.head
+        self.moment = self.table.history.head
         self._tokens = self.table.tokens
-        self.view = self.view_at(self._moment)
+        self.view = self.view_at(self.moment)
 
     def _add_faces(self, owed: SixesOwedError, line: str) -> None:
         faces = read_dice(line)

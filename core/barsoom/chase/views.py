@@ -3,7 +3,7 @@
 Public values are built from a list of what is allowed, so anything new stays hidden.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -20,7 +20,7 @@ from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
 
 _PUBLIC_EVENTS = (
-    e.PhaseBegan, e.RoundBegan, e.GaitAdvised, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,
+    e.PhaseBegan, e.RoundBegan, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,
     e.LaneClosed, e.LaneReopened, e.LessonChosen, e.PawnRemoved, e.PickedUp, e.SetDown,
     e.RuleChanged, e.GroupSplit,
 )  # fmt: skip
@@ -115,7 +115,7 @@ def scene(moment: Moment, secrets: bool) -> Scene:
         round=before.round,
         rules=moment.state.rules,
         cast={pawn.id: pawn.persona for pawn in {**before.pawns, **moment.state.pawns}.values()},
-        events=events if secrets else tuple(filter(None, map(_public_event, events))),
+        events=events if secrets else tuple(_public_events(events, moment.state)),
     )
 
 
@@ -190,8 +190,14 @@ def _public_pawn(pawn: Pawn) -> Pawn:
     return type(pawn)(**{key: getattr(pawn, key) for key in keys})
 
 
-def _public_event(event: e.Event) -> e.Event | None:
+def _public_events(events: Iterable[e.Event], state: State) -> Iterator[e.Event]:
+    return filter(None, (_public_event(event, state) for event in events))
+
+
+def _public_event(event: e.Event, state: State) -> e.Event | None:
     match event:
+        case e.GaitAdvised() if not lane_is_secret(state, state.pawns[event.pawn]):
+            return event
         case e.Rolled(roll=roll) if roll.secret:
             return e.Rolled(
                 _public_roll(roll), event.dice, (), event.origin, event.reroll, event.quality

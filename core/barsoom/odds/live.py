@@ -1,6 +1,6 @@
 """The figures that a table shows while it plays, and its look back at the end."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,18 +9,11 @@ from barsoom.chase.pawns import Character, PawnId
 from barsoom.chase.state import State
 from barsoom.odds.lanes import lane_odds
 from barsoom.odds.outset import with_gait
-from barsoom.odds.results import LaneOdds
+from barsoom.odds.results import LaneOdds, LiveOdds
 from barsoom.rules.gaits import GaitChoice
 
 # Looking back solves one position for each action, so a very long chase keeps only its end.
 MAX_SWING = 400
-
-
-class LiveOdds(NamedTuple):
-    """A lane as it stands, and with each gait kept from now on."""
-
-    now: LaneOdds
-    by_gait: Mapping[GaitChoice, LaneOdds]
 
 
 def live_odds(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:

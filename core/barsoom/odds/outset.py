@@ -17,16 +17,19 @@ from barsoom.rules.gaits import GaitChoice
 
 
 def position(source: Scenario | State, gait: GaitChoice | None = None) -> State:
-    """The state to work from. A scenario takes its gait first, since that decides what is learnt."""
-    state = initial_state(source, 0) if isinstance(source, Scenario) else source
-    changed = with_gait(state, gait) if gait else state
-    if gait == "fly" and all(
-        getattr(changed.pawns[each], "gait", None) != gait for each in state.lanes
-    ):
-        raise InvalidInputError(say("None of the pursued has wings. Use another gait."))
+    """The state to work from. A scenario takes its gait first, which decides what is learnt."""
     if isinstance(source, Scenario):
-        return begin(replace(source, pawns=tuple(changed.pawns.values())), 0).state
+        return begin(scenario_with_gait(source, gait), 0).state
+    changed = with_gait(source, gait) if gait else source
+    gaits = [getattr(changed.pawns[quarry], "gait", None) for quarry in source.lanes]
+    if gait == "fly" and gait not in gaits:
+        raise InvalidInputError(say("None of the pursued has wings. Use another gait."))
     return changed
+
+
+def scenario_with_gait(scenario: Scenario, gait: GaitChoice | None) -> Scenario:
+    pawns = position(initial_state(scenario, 0), gait).pawns
+    return replace(scenario, pawns=tuple(pawns.values()))
 
 
 def with_gait(state: State, gait: GaitChoice) -> State:

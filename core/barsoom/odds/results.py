@@ -1,9 +1,18 @@
 """What the solver and the samplers report. The fields are the keys of their JSON."""
 
+from collections.abc import Mapping
 from math import sqrt
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from barsoom.reading import Vocabulary
+from barsoom.rules.gaits import GaitChoice
+
+Engine = Literal["fast", "events"]
+
+ENGINES = Vocabulary[Engine]({"fast": "", "events": ""})
+MAX_RUNS = 999_999_999
 Z_95 = 1.959964
 
 
@@ -38,6 +47,24 @@ class LaneOdds(Struct, frozen=True, kw_only=True):
 class Odds(Struct, frozen=True):
     seconds: float
     lanes: list[LaneOdds]
+
+
+class LiveOdds(NamedTuple):
+    """A lane as it stands, and with each gait kept from now on."""
+
+    now: LaneOdds
+    by_gait: Mapping[GaitChoice, LaneOdds]
+
+
+class Point(Struct, frozen=True):
+    values: dict[str, str]
+    lanes: list[LaneOdds]
+
+
+class Sweep(Struct, frozen=True):
+    seconds: float
+    interrupted: bool
+    points: list[Point]
 
 
 class LaneSample(Struct, frozen=True, kw_only=True):

@@ -2,21 +2,14 @@
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import Literal
 
 import numpy as np
 
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.odds.fast import FastEngine
 from barsoom.odds.playouts import EventsEngine
-from barsoom.odds.results import Sample
+from barsoom.odds.results import Engine, Sample
 from barsoom.odds.tally import Tally
-from barsoom.reading import Vocabulary
-
-Engine = Literal["fast", "events"]
-
-ENGINES = Vocabulary[Engine]({"fast": "", "events": ""})
-MAX_RUNS = 999_999_999
 
 # The fast batch is small enough to stay in the processor's cache.
 _BATCH = {"fast": 32_768, "events": 50}

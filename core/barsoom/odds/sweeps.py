@@ -5,28 +5,15 @@ from itertools import product
 from math import prod
 from time import perf_counter
 
-from msgspec import Struct
-
 from barsoom.chase.decide import begin
 from barsoom.chase.scenario import Scenario
 from barsoom.chase.variants import vary
 from barsoom.errors import InvalidInputError
 from barsoom.message import say
 from barsoom.odds.lanes import chase_odds
-from barsoom.odds.results import LaneOdds
+from barsoom.odds.results import Point, Sweep
 
 MAX_POINTS = 10_000
-
-
-class Point(Struct, frozen=True):
-    values: dict[str, str]
-    lanes: list[LaneOdds]
-
-
-class Sweep(Struct, frozen=True):
-    seconds: float
-    interrupted: bool
-    points: list[Point]
 
 
 def sweep_odds(

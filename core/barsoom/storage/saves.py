@@ -1,6 +1,7 @@
 """The save format: a header line, then one line for each action or move of the head."""
 
 import codecs
+from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
@@ -82,13 +83,12 @@ def _verify(line: bytes) -> None:
 
 
 def looks_like_save(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    try:
-        with path.open("rb") as file:
-            return path.suffix == SUFFIX or decode(file.read(64)).lstrip().startswith("{")
-    except OSError:
-        return path.suffix == SUFFIX
+    with suppress(OSError):
+        # Peeking into a pipe would eat what it holds.
+        if path.suffix != SUFFIX and path.is_file():
+            with path.open("rb") as file:
+                return decode(file.read(64)).lstrip().startswith("{")
+    return path.suffix == SUFFIX
 
 
 def read_save(path: Path) -> Save:

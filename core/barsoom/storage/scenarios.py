@@ -1,5 +1,6 @@
 """Reads scenario and ruleset files, and reports all of their problems at once."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,13 +52,13 @@ STARTS = Vocabulary[Start](
 def scenario_path(source: str | Path) -> Path:
     """The file itself, or the bundled scenario of that name."""
     path, name = Path(source), fold(str(source)).replace("_", "-")
-    if name in BUNDLED and not path.is_file():
+    if name in BUNDLED and not os.path.isfile(path):  # noqa: PTH113 (Path's can raise)
         return DATA / "scenarios" / f"{name}.toml"
     if (
         len(str(source)) < 100
         and path.name == str(source)
         and not path.suffix
-        and not path.exists()
+        and not os.path.lexists(path)
     ):
         hint = suggest(name, BUNDLED) or say("The bundled ones are: {names}.", names=list(BUNDLED))
         raise InvalidInputError(located(source, join(say("No such file or scenario."), hint)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from barsoom.chase.scenario import Scenario
 from barsoom.errors import InvalidInputError, SaveError
 from barsoom.message import say
 from barsoom.reading import fold, read_text
@@ -35,6 +36,10 @@ def free_path(folder: Path, title: str, suffix: str = SUFFIX) -> Path:
     stem = re.sub(r"[\W_]+", "-", fold(title))[:48].strip("-") or "chase"
     names: Iterator[str] = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(path for name in names if not os.path.lexists(path := folder / f"{name}{suffix}"))
+
+
+def new_save_path(scenario: Scenario) -> Path:
+    return free_path(saves_folder(), scenario.title)
 
 
 def newest_first(folder: Path, suffix: str = SUFFIX) -> list[Path]:

@@ -1,16 +1,37 @@
 """Text in aligned columns, wide letters included."""
 
+import re
+import textwrap
 from collections.abc import Container, Sequence
 
-from wcwidth import wcswidth
+_MAYBE_NOT_ONE_CELL = re.compile("[^\x20-\u02ff\u2010-\u2027\u2190-\u22ff\u2500-\u25fc]")
+
+
+def cell_width(text: str) -> int:
+    if not _MAYBE_NOT_ONE_CELL.search(text):
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, wcswidth(text))
+
+
+def wrap(text: str, width: int, indent: str = "") -> list[str]:
+    """Never breaks at a no-break space, which French puts before some punctuation."""
+    if cell_width(text) <= width:
+        return [text]
+    # textwrap counts letters, so a wide one gets a filler for its second cell.
+    filled = _MAYBE_NOT_ONE_CELL.sub(lambda m: m[0] + "\0" * (cell_width(m[0]) - 1), text)
+    width = max(width, len(indent) + 2)
+    lines = textwrap.wrap(filled, width, subsequent_indent=indent, break_on_hyphens=False)
+    return [line.replace("\0", "") for line in lines]
 
 
 def columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> list[str]:
     """``right`` holds the columns that align to the right."""
-    widths = [max(wcswidth(cell) for cell in column) for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(index: int, cell: str) -> str:
-        gap = " " * (widths[index] - wcswidth(cell))
+        gap = " " * (widths[index] - cell_width(cell))
         return gap + cell if index in right else cell + gap
 
     return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]

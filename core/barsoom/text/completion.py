@@ -6,7 +6,7 @@ from typing import NamedTuple
 from barsoom.chase.keys import GAITS, MASTERY_WORDS, PAWN_KEYS, RATING_KEYS, SECRET_KEYS, SIDES
 from barsoom.chase.variants import rule_path
 from barsoom.chase.views import View
-from barsoom.reading import fold
+from barsoom.reading import fold, quoted
 from barsoom.rules.keys import RULE_KEYS
 from barsoom.rules.mastery import secret_targets
 from barsoom.text.language import Language
@@ -23,10 +23,6 @@ class Completion(NamedTuple):
 
 def verb_word(verb: Verb, tr: Language) -> str:
     return tr(verb.usage).split()[0]
-
-
-def quoted(name: str) -> str:
-    return f'"{name}"' if " " in name else name
 
 
 def complete(line: str, view: View, cast: Iterable[str], tr: Language) -> Completion:

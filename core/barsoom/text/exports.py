@@ -1,7 +1,5 @@
 """A recap as Markdown or CSV. Users' text stays text in both."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Mapping
 
@@ -10,17 +8,13 @@ from barsoom.rules.dice import spell_dice
 from barsoom.text import words
 from barsoom.text.pages import recap_page
 from barsoom.text.recap import Recap
+from barsoom.text.spreadsheets import csv_text
 from barsoom.text.status import moment_name
 
 CSV_COLUMNS = (
     "roll_number", "phase", "round", "pawn", "roll", "gait", "dice", "faces", "origin", "reroll",
     "opponents", "targets", "successes", "quality",
 )  # fmt: skip
-
-
-def spreadsheet_text(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from reading a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _markdown_text(text: str) -> str:
@@ -49,7 +43,7 @@ def _markdown(recap: Recap) -> str:
 
 
 def roll_rows(recap: Recap) -> list[dict[str, object]]:
-    rows = []
+    rows: list[dict[str, object]] = []
     for number, scene in enumerate((each for each in recap.scenes if each.rolled), 1):
         rolled = scene.rolled
         assert rolled
@@ -57,22 +51,14 @@ def roll_rows(recap: Recap) -> list[dict[str, object]]:
         opponents = [scene.cast[t.opponent].name for t in roll.targets if t.opponent is not None]
         passed = {None: "", True: "passed", False: "failed"}[rolled.passed]
         values = (
-            number, scene.phase, scene.round, scene.cast[roll.pawn].name, roll.kind, roll.gait or "",
-            roll.dice, spell_dice(rolled.dice), rolled.origin, rolled.reroll, " / ".join(opponents),
+            number, scene.phase, scene.round, scene.cast[roll.pawn].name, roll.kind,
+            roll.gait or "", roll.dice, spell_dice(rolled.dice), rolled.origin, rolled.reroll,
+            " / ".join(opponents),
             " ".join(str(max(1, target.total)) for target in roll.targets),
             " ".join(map(str, rolled.successes)), rolled.quality or passed,
         )  # fmt: skip
         rows.append(dict(zip(CSV_COLUMNS, values, strict=True)))
     return rows
-
-
-def csv_text(header: tuple[str, ...], rows: list[list[object]]) -> str:
-    text = io.StringIO()
-    cells = (
-        [spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in (header, *rows)
-    )
-    csv.writer(text, lineterminator="\n").writerows(cells)
-    return text.getvalue()
 
 
 def _csv(recap: Recap) -> str:

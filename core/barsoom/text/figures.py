@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from barsoom.message import Message, join, say
-from barsoom.odds.results import BestGaits, LaneOdds, Sample
+from barsoom.odds.results import BestGaits, LaneOdds, LiveOdds, Sample, Sweep
 from barsoom.text import words
 from barsoom.text.columns import bar, columns
 from barsoom.text.language import Language
+from barsoom.text.spreadsheets import csv_text
 
 HISTOGRAM_ROWS = 12
 
@@ -49,21 +50,22 @@ def histogram(
     return columns(cells, right={0, 1})
 
 
-def odds_table(rows: Sequence[tuple[str, LaneOdds]], tr: Language, chart: int = 0) -> list[str]:
-    head = (
-        say("escape"),
-        say("caught"),
-        say("endless"),
-        say("rounds"),
-        say("exhaustion"),
-        say("wounds"),
-    )
-    cells = [["", *map(tr, head), ""]]
+def odds_table(
+    rows: Sequence[tuple[str, LaneOdds]],
+    tr: Language,
+    chart: int = 0,
+    corner: str = "",
+    harm: bool = True,
+) -> list[str]:
+    """``chart`` is the width of a bar for a sure escape."""
+    head = [say("escape"), say("caught"), say("endless"), say("rounds")]
+    head += [say("exhaustion"), say("wounds")] * harm
+    cells = [[corner, *map(tr, head), ""]]
     for label, odds in rows:
         chances = (escape_chance(odds), percent(odds.caught), percent(odds.endless))
-        means = map(decimal, (odds.mean_rounds, odds.mean_exhaustion, odds.mean_wounds))
-        cells.append([label, *map(tr, (*chances, *means)), bar(odds.escape, chart)])
-    lines = columns(cells, right=range(1, 7))
+        means = [odds.mean_rounds] + [odds.mean_exhaustion, odds.mean_wounds] * harm
+        cells.append([label, *map(tr, (*chances, *map(decimal, means))), bar(odds.escape, chart)])
+    lines = columns(cells, right=range(1, len(head) + 1))
     if not all(odds.exact for _, odds in rows):
         lines.append(
             tr(say("≈ marks an estimate, with its 95% interval: the lane is too large to solve."))
@@ -74,6 +76,15 @@ def odds_table(rows: Sequence[tuple[str, LaneOdds]], tr: Language, chart: int = 
 def best_summary(best: BestGaits) -> list[Message]:
     if best.always:
         return [say("One gait is always best here: {gait}.", gait=words.GAITS[best.always])]
+    now = {gait for by_zone in best.by_exhaustion.values() for gait in by_zone.values()}
+    if len(now) == 1:
+        return [
+            say(
+                "Best in this round, with all pursuers on any one zone: {gait}. "
+                "Another gait does better in some other positions.",
+                gait=words.GAITS[now.pop()],
+            )
+        ]
     lines = [
         say("The best gait depends on the moment. In this round, with all pursuers on one zone:")
     ]
@@ -118,6 +129,56 @@ def odds_report(lanes: Sequence[LaneOdds], tr: Language) -> list[str]:
             lines += ["", odds.name, *map(tr, best_summary(odds.best))]
         lines += _charts(odds.name, odds.lengths, odds.exhaustion, tr)
     return lines
+
+
+def live_table(lanes: Sequence[LiveOdds], tr: Language) -> list[str]:
+    rows = []
+    for lane in lanes:
+        rows.append((lane.now.name, lane.now))
+        rows += [(f"  {tr(words.GAITS[gait])}", odds) for gait, odds in lane.by_gait.items()]
+    return odds_table(rows, tr)
+
+
+def sweep_report(sweep: Sweep, tr: Language) -> list[str]:
+    if not sweep.points:
+        return []
+    paths = list(sweep.points[0].values)
+    head, *labels = columns([paths, *(list(point.values.values()) for point in sweep.points)])
+    lines = []
+    for index, lane in enumerate(sweep.points[0].lanes):
+        rows = zip(labels, (point.lanes[index] for point in sweep.points), strict=True)
+        lines += ["", lane.name, *odds_table(list(rows), tr, chart=20, corner=head, harm=False)]
+    return lines[1:]
+
+
+def lanes_csv(rows: Sequence[tuple[Mapping[str, str], LaneOdds]]) -> str:
+    """Each lane comes with the values that were varied for it."""
+    keys = ("exact", "escape", "caught", "endless", "mean_rounds", "mean_exhaustion", "mean_wounds")
+    cells = [
+        [
+            *values.values(),
+            lane.name,
+            *(getattr(lane, key) for key in keys),
+            *(lane.escape_interval or (None, None)),
+        ]
+        for values, lane in rows
+    ]
+    return csv_text((*rows[0][0], "lane", *keys, "escape_low", "escape_high"), cells)
+
+
+def sample_csv(sample: Sample) -> str:
+    keys = ("escape", "caught", "unfinished", "mean_rounds", "mean_exhaustion", "mean_wounds")
+    cells = [
+        [
+            lane.name,
+            sample.runs,
+            *(getattr(lane, key) for key in keys),
+            *lane.escape_interval,
+            sample.all_escape,
+        ]
+        for lane in sample.lanes
+    ]
+    return csv_text(("lane", "runs", *keys, "escape_low", "escape_high", "all_escape"), cells)
 
 
 def sample_report(sample: Sample, tr: Language) -> list[str]:

@@ -17,6 +17,8 @@ from barsoom.message import Message, join, say
 from barsoom.reading import Vocabulary, quote, read_integer, suggest
 from barsoom.rules.mastery import Quality
 from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.text.columns import columns
+from barsoom.text.language import Language
 from barsoom.text.typed_dice import looks_like_dice, read_dice
 
 MAX_LINE = 4000
@@ -269,6 +271,21 @@ VERBS = {
     "quit": Verb("quitter exit", (), say("quit"), say("Leave; the chase is saved"), _ask("quit")),
 }
 VERB_WORDS = Vocabulary({name: verb.spellings for name, verb in VERBS.items()})
+
+
+_PLAYER_VERBS = ("roll", "gait", "why", "status", "odds", "rules", "help", "quit")
+
+
+def verbs_for(gm: bool) -> list[Verb]:
+    return [verb for name, verb in VERBS.items() if gm or name in _PLAYER_VERBS]
+
+
+def help_lines(tr: Language, gm: bool) -> list[str]:
+    rows = [
+        ("6351", tr(say("Real dice for the pending roll; 6+4 is a 6 rolled again"))),
+        (tr(say("PAWN 6351")), tr(say("Real dice for another pawn that owes a roll"))),
+    ]
+    return columns(rows + [(tr(verb.usage), tr(verb.help)) for verb in verbs_for(gm)])
 
 
 def parse_line(line: str, view: View, pending: PawnId | None) -> Order | Ask:

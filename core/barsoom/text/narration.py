@@ -33,6 +33,23 @@ def headline(scene: Scene) -> Message | None:
     return next((line.text for line in narrate(scene)), None)
 
 
+def verdict(rolled: e.Rolled) -> Line | None:
+    """The outcome of any roll but pace, in a few words."""
+    if rolled.quality:
+        tone: Tone = "plain" if rolled.quality == "partial" else "good"
+        return Line("bad" if rolled.quality in HARM else tone, words.QUALITIES[rolled.quality])
+    if rolled.passed is not None:
+        return Line("good", say("breath to spare")) if rolled.passed else Line("bad", say("out of breath"))
+    if not rolled.roll.fall:
+        return None
+    points = rolled.successes[0]
+    if not points:
+        return Line("good", say("no harm"))
+    if rolled.roll.fall.harm == "stun":
+        return Line("bad", say("{n} {n:point|points} of stun", n=points))
+    return Line("bad", say("{n} {n:wound|wounds}", n=points))
+
+
 def _tell(event: e.Event, scene: Scene) -> Iterator[Line]:
     cast = scene.cast
     match event:
@@ -119,14 +136,9 @@ def _rolled(event: e.Rolled, scene: Scene) -> Line:
 
 
 def _damage(event: e.Rolled, who: Persona, dice: Message) -> Line:
-    fall, points = event.roll.fall, event.successes[0]
-    assert fall
-    if not points:
-        harm = say("no harm")
-    elif fall.harm == "stun":
-        harm = say("{n} {n:point|points} of stun", n=points)
-    else:
-        harm = say("{n} {n:wound|wounds}", n=points)
+    fall, points, outcome = event.roll.fall, event.successes[0], verdict(event)
+    assert fall and outcome
+    harm = outcome.text
     if fall.cause == "arrival":
         text = say(
             "One careless step sends {who} sky-high, then down, {dice}: {harm}.",

@@ -1,16 +1,18 @@
 """The rules in force, each marked as printed by THOAN or as our house rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from barsoom.errors import InvalidInputError
-from barsoom.message import Message, say
+from barsoom.message import Message, join, say
 from barsoom.reading import Vocabulary, fold, quote
 from barsoom.rules.gaits import FLIGHT_SPEED, LONGEST_LEAP
 from barsoom.rules.harm import HARMLESS_STUN
 from barsoom.rules.mastery import UNDER_STRESS
 from barsoom.rules.ruleset import Ruleset
 from barsoom.text.language import Language
+from barsoom.text.words import MARKS
 
 Mark = Literal["printed", "house"]
 
@@ -72,6 +74,18 @@ def require_rules(rules: Ruleset, query: str, language: Language) -> list[Rule]:
             topics=list(TOPICS),
         )
     )
+
+
+def marked(rule: Rule) -> Message:
+    keys = f" ({', '.join(rule.keys)})" if rule.keys else ""
+    return join("[", MARKS[rule.mark], "] ", rule.text, keys, separator="")
+
+
+def rule_lines(rules: Iterable[Rule], tr: Language) -> list[str]:
+    lines = []
+    for topic, chapter in groupby(rules, key=lambda rule: rule.topic):
+        lines += ["", tr(TOPICS[topic]), *(tr(marked(rule)) for rule in chapter)]
+    return lines[1:]
 
 
 def _printed_unless_changed(rules: Ruleset, key: str) -> Mark:

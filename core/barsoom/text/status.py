@@ -6,6 +6,7 @@ from barsoom.chase.owed import Roll, Target
 from barsoom.chase.pawns import PawnId
 from barsoom.chase.views import PawnView, View
 from barsoom.message import Message, Persona, join, say
+from barsoom.reading import quoted
 from barsoom.text import words
 
 Json = dict[str, object]
@@ -46,6 +47,25 @@ def prompt(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
         needs = say("needs {targets}", targets=roll.targets[0].total)
     dice = words.count_dice(roll.dice)
     return say("{title}: {dice}, {needs}.", title=roll_title(roll, cast), dice=dice, needs=needs)
+
+
+def choices_due(view: View, roll: Roll) -> list[Message]:
+    """The choices that this roll will settle, with the lines that change them."""
+    pawn = view.pawns[roll.pawn]
+    own, name = pawn.character, quoted(pawn.name)
+    lines = []
+    if own and own.arriving and not own.careless:
+        lines.append(say("{who} {who:is|are} careful.", who=pawn.persona))
+        lines[-1] = say("{fact} If not: {line}", fact=lines[-1], line=f"set {name} careless true")
+    if own and roll.kind == "learning" and roll.skill in own.secret_targets:
+        lines.append(
+            say(
+                "The secret target is {rating}. To change it: {line}",
+                rating=own.secret_targets[roll.skill],
+                line=f"set {name} {roll.skill}_target RATING",
+            )
+        )
+    return lines
 
 
 def moment_name(view: View) -> Message:

@@ -10,7 +10,7 @@ from barsoom.rules.dice import SIDES, spell_dice
 from barsoom.rules.ruleset import Ruleset
 from barsoom.text import words
 from barsoom.text.narration import Line
-from barsoom.text.rulebook import Rule, rulebook
+from barsoom.text.rulebook import marked, rulebook
 from barsoom.text.status import roll_title
 
 _RULE_OF_PART = {
@@ -24,11 +24,6 @@ _RULES_OF_ROLL = {
     "learning": ("secret", "quality_steps"),
     "damage": ("fall", "stun"),
 }
-
-
-def marked(rule: Rule) -> Message:
-    keys = f" ({', '.join(rule.keys)})" if rule.keys else ""
-    return join("[", words.MARKS[rule.mark], "] ", rule.text, keys, separator="")
 
 
 def explain(subject: Roll | Rolled, cast: Mapping[PawnId, Persona], rules: Ruleset) -> list[Line]:

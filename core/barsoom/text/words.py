@@ -93,6 +93,9 @@ RULE_NAMES: Words = {
     "learning_attempts": say("Attempts to learn"),
     "ladder": say("Ladder of ratings"),
 }
+SECRETS_HIDDEN = say("Secrets are hidden: the players may look.")
+SECRETS_SHOWN = say("Secrets are shown: for the GM's eyes only.")
+ODDS_WITHHELD = say("Odds are not shown where they are off, or would give away a secret target.")
 CREDIT = say(
     "THOAN is by Léonidas and Orso Vesperini (Jeux Descartes, 1995), after Philip José Farmer's "
     "World of Tiers. Barsoom is unofficial."

@@ -1,0 +1,45 @@
+"""The ``barsoom`` command. Each module here is one command, and imports only what it needs."""
+
+import os
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+
+import click
+
+from barsoom.errors import BarsoomError, InvalidInputError
+from barsoom.text.language import LANGUAGES, language, locale_language
+from barsoom_tui.cli.output import complain, problems_of
+from barsoom_tui.cli.root import root
+from barsoom_tui.cli.usage import usage_problems
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # The solver's matrices are small: more threads only take time to start and spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    tr = language(_asked_language(arguments) or locale_language(os.environ) or "en")
+    try:
+        return root.main(arguments, "barsoom", standalone_mode=False, obj=tr) or 0
+    except click.UsageError as error:
+        complain(tr, usage_problems(error))
+        return 2
+    except BarsoomError as error:
+        complain(tr, problems_of(error))
+        return 2 if isinstance(error, InvalidInputError) else 1
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except Exception as error:
+        from barsoom_tui.crashes import report_crash
+
+        complain(tr, [report_crash(error)])
+        return 1
+
+
+def _asked_language(arguments: Sequence[str]) -> str | None:
+    """Read ahead of click, whose help and errors must already be in that language."""
+    words = [word for argument in arguments for word in argument.lower().split("=")]
+    asked = [code for flag, code in pairwise(words) if flag == "--lang" and code in LANGUAGES]
+    return asked[-1] if asked else None

@@ -1,0 +1,31 @@
+"""``barsoom export``"""
+
+from pathlib import Path
+
+from barsoom.message import say
+from barsoom.text.exports import EXPORTS, roll_rows
+from barsoom.text.language import Language
+from barsoom.text.recap import Recap
+from barsoom.text.status import summary
+from barsoom_tui.cli import options
+from barsoom_tui.cli.output import print_document, print_json
+from barsoom_tui.cli.sources import read_and_warn
+from barsoom_tui.cli.usage import command, one_of, option
+
+
+@command(say("Print a recap of a chase."))
+@options.save_argument
+@option(
+    "--format kind",
+    say("Markdown (the default), one HTML page, or all rolls as CSV."),
+    type=one_of(EXPORTS),
+    default="md",
+)
+@options.secrets_option
+@options.json_option
+def export(tr: Language, save: Path, kind: str, secrets: bool, as_json: bool) -> None:
+    recap = Recap(read_and_warn(save, tr).history.path, tr, secrets)
+    if as_json:
+        print_json(summary(recap.view) | {"seed": recap.seed, "rolls": roll_rows(recap)})
+    else:
+        print_document(EXPORTS[kind](recap))

@@ -1,0 +1,38 @@
+"""``barsoom odds``"""
+
+from pathlib import Path
+
+from barsoom.message import say
+from barsoom.rules.gaits import GaitChoice
+from barsoom.text.figures import lanes_csv, odds_report
+from barsoom.text.language import Language
+from barsoom_tui.cli import options
+from barsoom_tui.cli.output import print_document, print_json, print_lines
+from barsoom_tui.cli.sources import read_position
+from barsoom_tui.cli.usage import command
+
+
+@command(say("Work out the exact odds of each lane."))
+@options.scenario_or_save_argument
+@options.gait_option
+@options.rules_option
+@options.csv_option
+@options.json_option
+def odds(
+    tr: Language,
+    source: str,
+    gait: GaitChoice | None,
+    rules: Path | None,
+    as_csv: bool,
+    as_json: bool,
+) -> None:
+    from barsoom.odds.lanes import chase_odds
+    from barsoom.odds.outset import position
+
+    solved = chase_odds(position(read_position(source, rules, tr), gait))
+    if as_json:
+        print_json(solved)
+    elif as_csv:
+        print_document(lanes_csv([({}, lane) for lane in solved.lanes]))
+    else:
+        print_lines(odds_report(solved.lanes, tr))

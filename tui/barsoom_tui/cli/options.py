@@ -1,0 +1,65 @@
+"""The arguments and options that several commands share."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+from click.shell_completion import CompletionItem
+
+from barsoom.chase.keys import GAITS
+from barsoom.chase.state import MAX_ROUNDS
+from barsoom.errors import InvalidInputError
+from barsoom.message import say
+from barsoom.reading import quote
+from barsoom.storage.scenarios import BUNDLED
+from barsoom_tui.cli.usage import Function, Value, number, one_of, option
+
+FILE = click.Path(path_type=Path, readable=False)
+MAX_SEED = 2**63 - 1
+
+
+def _read_seed(value: object) -> int:
+    if re.fullmatch(r"[+-]?[0-9]{1,19}", str(value)) and abs(seed := int(str(value))) <= MAX_SEED:
+        return seed
+    raise InvalidInputError(
+        say("“{value}” is not a whole number of at most 18 digits.", value=quote(value))
+    )
+
+
+def _scenarios(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    # A shell offers either words or files, never both.
+    bundled = [CompletionItem(name) for name in BUNDLED if typed and name.startswith(typed)]
+    return bundled or [CompletionItem(typed, type="file")]
+
+
+def source_argument(metavar: str) -> Callable[[Function], Function]:
+    return click.argument("source", metavar=metavar, shell_complete=_scenarios)
+
+
+scenario_argument = source_argument("SCENARIO")
+scenario_or_save_argument = source_argument("SCENARIO|SAVE")
+save_argument = click.argument("save", type=FILE)
+
+json_option = option("--json as_json", say("Print one JSON document."), is_flag=True)
+csv_option = option("--csv as_csv", say("Print a CSV table."), is_flag=True)
+rules_option = option(
+    "--rules", say("A ruleset file that overrides the scenario's rules."), type=FILE, metavar="FILE"
+)
+seed_option = option(
+    "--seed", say("The same seed gives the same dice."), type=Value("N", _read_seed)
+)
+save_option = option("--save", say("Write the chase to this new file."), type=FILE, metavar="FILE")
+secrets_option = option(
+    "--secrets", say("Include the secret targets, the seed and the GM's notes."), is_flag=True
+)
+take_over_option = option(
+    "--take-over", say("Take a save that is open elsewhere, without asking."), is_flag=True
+)
+gait_option = option("--gait", say("The gait that the pursued keep to."), type=one_of(GAITS))
+max_rounds_option = option(
+    "--max-rounds",
+    say("Stop an unfinished chase after this many rounds. Default: {n}.", n=MAX_ROUNDS),
+    type=number(1, 100_000),
+    default=MAX_ROUNDS,
+)

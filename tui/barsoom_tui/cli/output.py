@@ -1,0 +1,97 @@
+"""Reports on standard output, and errors and progress on standard error."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import TextIO
+
+import msgspec
+
+from barsoom.errors import BarsoomError, SaveError
+from barsoom.message import Message, say
+from barsoom.storage.files import cause_of, located
+from barsoom.storage.journal import SaveInUseError
+from barsoom.storage.saves import DamagedSaveError
+from barsoom.text.columns import bar
+from barsoom.text.language import Language
+from barsoom_tui.terminal import Terminal, to_ascii
+
+
+def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    text = "".join(f"{line}\n" for line in lines)
+    if stream.isatty():
+        text = Terminal.of(os.environ).spell(text)
+    try:
+        _write(stream, text)
+    except UnicodeEncodeError:
+        _write(stream, to_ascii(text))
+
+
+def print_document(text: str) -> None:
+    """A file's content is UTF-8 whatever the locale."""
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    _write(sys.stdout, text)
+
+
+def print_json(document: object) -> None:
+    print_document(msgspec.json.encode(document).decode() + "\n")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Python flushes again as it exits, and would print a traceback of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise SaveError(located(stream.name, cause_of(error))) from None
+
+
+def complain(tr: Language, problems: Iterable[Message]) -> None:
+    print_lines(map(tr, problems), sys.stderr)
+
+
+def problems_of(error: BarsoomError) -> list[Message]:
+    """With the way out that the command line offers."""
+    problems = list(error.problems)
+    if isinstance(error, SaveInUseError):
+        problems.append(say("Add --take-over to play it here instead."))
+    if isinstance(error, DamagedSaveError):
+        problems.append(
+            say("For a copy of all before it: barsoom check --recover {path}", path=str(error.path))
+        )
+    return problems
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[int], bool]]:
+    """Yields a ``go_on`` that shows a bar once the work is long, and says no after Ctrl-C."""
+    stopped = drawn = False
+    due = monotonic() + 0.5
+
+    def stop(*_: object) -> None:
+        nonlocal stopped
+        stopped = True
+
+    def go_on(done: int) -> bool:
+        nonlocal due, drawn
+        if monotonic() > due:
+            text = f"{bar(done / total, 30):·<30} {done / total:4.0%}  {done}/{total}"
+            drawn = sys.stderr.isatty()
+            due = monotonic() + (0.1 if drawn else 5)
+            _write(sys.stderr, f"\r{to_ascii(text)}" if drawn else f"{done}/{total}\n")
+        return not stopped
+
+    previous = signal.signal(signal.SIGINT, stop)
+    try:
+        yield go_on
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        if drawn:
+            _write(sys.stderr, "\r\x1b[K")

@@ -1,0 +1,72 @@
+"""``barsoom play``"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from barsoom.errors import BarsoomError
+from barsoom.message import say
+from barsoom.storage.files import decode
+from barsoom.table import Table
+from barsoom.text.language import Language
+from barsoom.text.lines import MAX_LINE
+from barsoom.viewer import Viewer
+from barsoom_tui.cli import options
+from barsoom_tui.cli.launch import has_screen, local_app, run_app
+from barsoom_tui.cli.output import complain, print_lines
+from barsoom_tui.cli.sources import open_table
+from barsoom_tui.cli.usage import command, option
+from barsoom_tui.plain import PlainGame
+
+
+@command(say("Play a scenario, or resume a save."))
+@options.scenario_or_save_argument
+@options.seed_option
+@options.save_option
+@options.rules_option
+@options.take_over_option
+@option("--plain", say("Read typed lines and print text, with no screen."), is_flag=True)
+def play(
+    tr: Language,
+    source: str,
+    seed: int | None,
+    save: Path | None,
+    rules: Path | None,
+    take_over: bool,
+    plain: bool,
+) -> None:
+    with closing(open_table(tr, source, seed, save, rules, take_over)) as table:
+        if plain or not has_screen():
+            _play_plain(table, tr)
+        else:
+            from barsoom_tui.ui.screens.chase import ChaseScreen
+
+            run_app(local_app(lambda: ChaseScreen(Viewer(table))))
+        print_lines([tr(say("Saved. To resume: barsoom play {path}", path=str(table.path)))])
+
+
+def _play_plain(table: Table, tr: Language) -> None:
+    game = PlainGame(Viewer(table), tr)
+    print_lines(game.opening())
+    for line in _typed_lines():
+        try:
+            if ask := game.viewer.enter(line):
+                if ask.question == "quit":
+                    return
+                print_lines(game.answer(ask))
+        except BarsoomError as error:
+            complain(tr, error.problems)
+        print_lines(game.news(prompt_again=True))
+
+
+def _typed_lines() -> Iterator[str]:
+    """An overlong line is cut, still too long for the parser, and the rest of it is dropped."""
+    limit = 4 * MAX_LINE + 4
+    try:
+        while line := sys.stdin.buffer.readline(limit):
+            yield decode(line)
+            while len(line) == limit and not line.endswith(b"\n"):
+                line = sys.stdin.buffer.readline(limit)
+    except KeyboardInterrupt:
+        return

@@ -1,0 +1,56 @@
+"""``barsoom rules``"""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from barsoom.message import say
+from barsoom.rules.ruleset import Ruleset
+from barsoom.storage.scenarios import load_rules
+from barsoom.text import words
+from barsoom.text.columns import wrap
+from barsoom.text.language import Language
+from barsoom.text.rulebook import TOPICS, require_rules, rule_lines
+from barsoom_tui.cli import options
+from barsoom_tui.cli.output import print_document, print_json, print_lines
+from barsoom_tui.cli.sources import read_position
+from barsoom_tui.cli.usage import Value, command, option
+
+
+@command(say("List the rules in force, each marked printed or house."))
+@click.argument("topic", nargs=-1, type=Value("[TOPIC]", str, TOPICS))
+@option("--of source", say("The rules of this scenario or save."), metavar="SCENARIO|SAVE")
+@options.rules_option
+@option("--card", say("Print a one-page rules card, as HTML."), is_flag=True)
+@option("--toml", say("Print a ruleset file with every key, to edit."), is_flag=True)
+@options.json_option
+def rules(
+    tr: Language,
+    topic: tuple[str, ...],
+    source: str | None,
+    rules: Path | None,
+    card: bool,
+    toml: bool,
+    as_json: bool,
+) -> None:
+    if source:
+        ruleset = read_position(source, rules, tr).rules
+    else:
+        ruleset = load_rules(rules) if rules else Ruleset()
+    found = require_rules(ruleset, " ".join(topic), tr)
+    if as_json:
+        entries = [rule._asdict() | {"text": str(rule.text)} for rule in found]
+        print_json({"rules": entries, "ruleset": ruleset})
+    elif card:
+        from barsoom.text.pages import rules_card
+
+        print_document(rules_card(ruleset, tr))
+    elif toml:
+        from barsoom.storage.drafts import rules_toml
+
+        print_document(rules_toml(ruleset))
+    else:
+        width = min(100, shutil.get_terminal_size().columns)
+        lines = [*rule_lines(found, tr), "", tr(words.CREDIT)]
+        print_lines(row for line in lines for row in wrap(line, width, "  "))

@@ -1,0 +1,67 @@
+"""``barsoom simulate``"""
+
+from pathlib import Path
+
+import click
+
+from barsoom.message import say
+from barsoom.odds.results import ENGINES, MAX_RUNS, Engine
+from barsoom.rules.gaits import GaitChoice
+from barsoom.table import fresh_seed
+from barsoom.text.figures import sample_csv, sample_report
+from barsoom.text.language import Language
+from barsoom_tui.cli import options
+from barsoom_tui.cli.output import complain, print_document, print_json, print_lines, progress
+from barsoom_tui.cli.sources import read_position
+from barsoom_tui.cli.usage import command, number, one_of, option
+
+DEFAULT_RUNS = {"fast": 100_000, "events": 2_000}
+
+
+@command(say("Play many chases, and give their statistics."))
+@options.scenario_or_save_argument
+@option(
+    "--runs",
+    say("How many chases. Default: {fast}, or {events} with the events engine.", **DEFAULT_RUNS),
+    type=number(1, MAX_RUNS),
+)
+@options.seed_option
+@options.gait_option
+@option(
+    "--engine",
+    say("fast (the default) is vectorised; events plays the real state machine."),
+    type=one_of(ENGINES),
+    default="fast",
+)
+@options.rules_option
+@options.max_rounds_option
+@options.csv_option
+@options.json_option
+def simulate(
+    tr: Language,
+    source: str,
+    runs: int | None,
+    seed: int | None,
+    gait: GaitChoice | None,
+    engine: Engine,
+    rules: Path | None,
+    max_rounds: int,
+    as_csv: bool,
+    as_json: bool,
+) -> None:
+    from barsoom.odds.outset import position
+    from barsoom.odds.sampling import sample
+
+    state = position(read_position(source, rules, tr), gait)
+    runs = runs or DEFAULT_RUNS[engine]
+    with progress(runs) as go_on:
+        seen = sample(state, runs, fresh_seed() if seed is None else seed, engine, max_rounds, go_on)
+    if as_json:
+        print_json(seen)
+    elif as_csv:
+        print_document(sample_csv(seen))
+    else:
+        print_lines(sample_report(seen, tr))
+    if seen.interrupted:
+        complain(tr, [say("Stopped after {done} of {total}.", done=seen.runs, total=runs)])
+        raise click.Abort

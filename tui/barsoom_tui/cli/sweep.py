@@ -1,0 +1,76 @@
+"""``barsoom sweep``"""
+
+import re
+from math import prod
+from pathlib import Path
+
+import click
+
+from barsoom.errors import InvalidInputError
+from barsoom.message import say
+from barsoom.reading import fold, quote
+from barsoom.rules.gaits import GaitChoice
+from barsoom.text.figures import lanes_csv, sweep_report
+from barsoom.text.language import Language
+from barsoom_tui.cli import options
+from barsoom_tui.cli.output import complain, print_document, print_json, print_lines, progress
+from barsoom_tui.cli.sources import read_scenario
+from barsoom_tui.cli.usage import command, option
+
+
+@command(say("Work out the exact odds over a grid of values."))
+@options.scenario_argument
+@option(
+    "--vary",
+    say("Like Issia.strength=3.4,3.5 or rules.max_shift=1,2. Repeat it for a grid."),
+    metavar="PATH=A,B,…",
+    multiple=True,
+    required=True,
+)
+@options.gait_option
+@options.rules_option
+@options.csv_option
+@options.json_option
+def sweep(
+    tr: Language,
+    source: str,
+    vary: tuple[str, ...],
+    gait: GaitChoice | None,
+    rules: Path | None,
+    as_csv: bool,
+    as_json: bool,
+) -> None:
+    from barsoom.odds.outset import scenario_with_gait
+    from barsoom.odds.sweeps import sweep_odds
+
+    scenario = read_scenario(source, rules)
+    grid = _grid(vary)
+    total = prod(map(len, grid.values()))
+    with progress(total) as go_on:
+        swept = sweep_odds(scenario_with_gait(scenario, gait), grid, go_on)
+    if as_json:
+        print_json(swept)
+    elif as_csv:
+        print_document(lanes_csv([(p.values, lane) for p in swept.points for lane in p.lanes]))
+    else:
+        print_lines(sweep_report(swept, tr))
+    if swept.interrupted:
+        complain(tr, [say("Stopped after {done} of {total}.", done=len(swept.points), total=total)])
+        raise click.Abort
+
+
+def _grid(axes: tuple[str, ...]) -> dict[str, list[str]]:
+    grid: dict[str, list[str]] = {}
+    for axis in axes:
+        path, _, listed = (part.strip() for part in axis.partition("="))
+        # Commas inside brackets belong to one value; semicolons let a rating be written 3,5.
+        pieces = listed.split(";") if ";" in listed else re.findall(r"\s*\[.*?\]|[^,]+", listed)
+        values = [piece.strip() for piece in pieces if piece.strip()]
+        if not values:
+            raise InvalidInputError(
+                say("“{value}” is not like Issia.strength=3.4,3.5.", value=quote(axis))
+            )
+        if fold(path) in map(fold, grid):
+            raise InvalidInputError(say("{path} is varied twice. Keep one.", path=quote(path)))
+        grid[path] = values
+    return grid

@@ -1,0 +1,96 @@
+"""The whole game as lines of text, for screen readers, poor links and scripts."""
+
+from collections.abc import Iterator
+
+from barsoom.chase.history import Moment
+from barsoom.errors import IllegalCommandError
+from barsoom.message import Message, join, say
+from barsoom.text import words
+from barsoom.text.language import Language
+from barsoom.text.lines import Ask, help_lines
+from barsoom.text.narration import headline, narrate
+from barsoom.text.rulebook import require_rules, rule_lines
+from barsoom.text.status import choices_due, prompt, status
+from barsoom.viewer import Viewer
+
+
+class PlainGame:
+    """Turns a viewer's table into lines. Whoever drives it reads and writes them."""
+
+    def __init__(self, viewer: Viewer, tr: Language) -> None:
+        self.viewer = viewer
+        self.tr = tr
+        self._told = viewer.table.history.head
+        self._prompted: list[str] = []
+
+    def opening(self) -> list[str]:
+        table = self.viewer.table
+        lines = [join(table.state.scenario.title_in(self.tr.code)), *status(self.viewer.view)]
+        lines += [table.warning] if table.warning else []
+        lines.append(say("An empty line rolls. Type help for the rest."))
+        return [*map(self.tr, lines), *self.news(prompt_again=True)]
+
+    def news(self, prompt_again: bool = False) -> list[str]:
+        """What has happened since the last call, then what is pending if that is new."""
+        self.viewer.look()
+        lines = list(map(self.tr, self._story()))
+        pending = list(map(self.tr, self._pending()))
+        if lines or prompt_again or pending != self._prompted:
+            lines += pending
+        self._prompted = pending
+        return lines
+
+    def answer(self, ask: Ask) -> list[str]:
+        """It may take a while, and changes nothing at the table."""
+        viewer, tr = self.viewer, self.tr
+        match ask.question:
+            case "why":
+                return [tr(line.text) for line in viewer.why(ask.topic)]
+            case "status":
+                return list(map(tr, status(viewer.view)))
+            case "rules":
+                return rule_lines(require_rules(viewer.view.rules, ask.topic, tr), tr)
+            case "odds":
+                return self._odds()
+            case "hide":
+                if viewer.seat.role != "gm":
+                    raise IllegalCommandError(say("Only the GM has secrets."))
+                viewer.hide(not viewer.hidden)
+                return [tr(words.SECRETS_HIDDEN if viewer.hidden else words.SECRETS_SHOWN)]
+        return help_lines(tr, viewer.seat.role == "gm")
+
+    def _odds(self) -> list[str]:
+        from barsoom.odds.live import live_odds
+        from barsoom.text.figures import live_table
+
+        state = self.viewer.moment.state
+        quarries = [pawn.id for pawn in self.viewer.view.side("pursued")]
+        shown = [live_odds(state, each, True) for each in quarries if self.viewer.may_see_odds(each)]
+        lines = live_table(shown, self.tr) if shown else []
+        return lines + [self.tr(words.ODDS_WITHHELD)] * (len(shown) < len(quarries))
+
+    def _story(self) -> Iterator[Message]:
+        history = self.viewer.table.history
+        told, self._told = self._told, self.viewer.moment
+        undone: list[Moment] = []
+        while told.depth >= len(history.path) or history.path[told.depth] is not told:
+            undone.append(told)
+            told = history.moments[told.action.parent]
+        for moment in undone:
+            if name := headline(self.viewer.scene(moment)):
+                yield say("Undone: {action}", action=name)
+        for moment in history.path[told.depth + 1 :]:
+            for line in narrate(self.viewer.scene(moment)):
+                yield join("—", line.text, "—") if line.tone == "heading" else line.text
+
+    def _pending(self) -> Iterator[Message]:
+        viewer, view = self.viewer, self.viewer.view
+        if viewer.sixes:
+            yield from viewer.sixes.problems
+        elif view.phase == "over":
+            yield from status(view)
+        elif roll := viewer.pending:
+            yield from choices_due(view, roll)
+            yield prompt(roll, view.cast)
+        else:
+            yield say("Waiting for {names}.", names=[view.cast[r.pawn] for r in view.owed])

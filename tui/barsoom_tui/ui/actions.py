@@ -1,0 +1,64 @@
+"""Named actions, apart from their keys. The key bar, the help and the palette all read these."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from barsoom.message import Message, join, say
+
+# What starts a string of real dice, on QWERTY and on AZERTY's unshifted row.
+DICE_KEYS = frozenset("0123456789&é\"'(-è_çà")
+
+_KEY_NAMES = {
+    "enter": say("Enter"), "space": say("Space"), "escape": say("Esc"), "tab": say("Tab"),
+    "pageup": say("PgUp"), "pagedown": say("PgDn"), "home": say("Home"), "end": say("End"),
+    "left": join("←"), "right": join("→"), "up": join("↑"), "down": join("↓"),
+}  # fmt: skip
+
+
+class Action(NamedTuple):
+    """``keys`` are separated by spaces, and the first is the one shown. No label, no key bar."""
+
+    keys: str
+    label: Message | None
+    run: Callable[[], object]
+    help: Message | None = None
+
+
+class ChaseKey(NamedTuple):
+    keys: str
+    label: Message
+    help: Message
+
+
+CHASE_KEYS: Mapping[str, ChaseKey] = {
+    "roll": ChaseKey("enter space", say("roll"), say("Roll what is pending")),
+    "round": ChaseKey("r", say("round"), say("Roll the rest of the round")),
+    "undo": ChaseKey("u", say("undo"), say("Take back one roll or override")),
+    "gait": ChaseKey("g", say("gait"), say("Change a gait")),
+    "why": ChaseKey("w", say("why"), say("Explain the pending and the last roll")),
+    "command": ChaseKey(":", say("command"), say("Type a command, with completion")),
+    "odds": ChaseKey("o", say("odds"), say("Give the odds of each lane")),
+    "autoplay": ChaseKey("a", say("autoplay"), say("Turn autoplay on or off")),
+    "redo": ChaseKey("y", say("redo"), say("Put back what was undone")),
+    "hide": ChaseKey("h", say("hide"), say("Hide or show the GM's secrets")),
+    "timeline": ChaseKey("t", say("timeline"), say("Step through the chase, rewind or branch")),
+    "palette": ChaseKey("p ctrl+p", say("palette"), say("Search all that can be done")),
+    "rules": ChaseKey("b", say("rules"), say("Look up the rules")),
+    "next_pawn": ChaseKey("tab", say("next pawn"), say("Turn to another pawn that owes a roll")),
+    "arrival": ChaseKey("c", say("careless"), say("Say who was careless on arriving")),
+    "learn": ChaseKey("l", say("learn"), say("Choose what to learn")),
+    "own_dice": ChaseKey("d", say("own dice"), say("Say who rolls their own dice")),
+    "projector": ChaseKey("v", say("projector"), say("Show the projector view")),
+    "seats": ChaseKey("s", say("seats"), say("Host this table over SSH, and list its seats")),
+    "export": ChaseKey("e", say("recap"), say("Write a recap to a file")),
+    "next_chase": ChaseKey("n", say("next chase"), say("Take the party into the next chase")),
+    "language": ChaseKey("f", say("français"), say("Switch between English and French")),
+    "settings": ChaseKey(",", say("settings"), say("Language, theme, motion and keys")),
+    "help": ChaseKey("?", say("help"), say("List the keys and the commands")),
+    "quit": ChaseKey("q", say("quit"), say("Leave; the chase is saved")),
+}
+
+
+def key_name(keys: str) -> Message:
+    first = keys.split()[0]
+    return _KEY_NAMES.get(first) or join(first)

@@ -1,0 +1,219 @@
+"""The boxes that open over a screen: something to read, to choose or to type."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widget import Widget
+
+from barsoom.message import Message, say
+from barsoom.reading import fold
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.page import Page
+from barsoom_tui.ui.widgets.bars import KeyBar
+from barsoom_tui.ui.widgets.picker import Entry, Picker
+from barsoom_tui.ui.widgets.text import TextPanel, inked
+
+if TYPE_CHECKING:
+    from barsoom_tui.ui.widgets.line_input import LineInput
+
+BACK = say("back")
+
+
+class Dialog(Page):
+    """A frame around some text and what ``controls`` adds. A refusal is shown in place."""
+
+    def __init__(self, title: Message, lines: Callable[[], Iterable[Span]] = list) -> None:
+        super().__init__()
+        self.heading = title
+        self.lines = lines
+        self.problems: Sequence[Message] = ()
+        self.text = TextPanel()
+        self.box = Vertical()
+
+    def controls(self) -> Iterable[Widget]:
+        return ()
+
+    def compose(self) -> ComposeResult:
+        with self.box:
+            yield self.text
+            yield from self.controls()
+            yield KeyBar()
+
+    def fill(self) -> None:
+        self.box.border_title = Content(self.tr(self.heading))
+        self.text.say([*self.lines(), *inked(map(self.tr, self.problems), "bad bold")])
+
+    def press(self, key: str) -> None:
+        self.problems = ()
+        super().press(key)
+
+    def closing(self, run: Callable[[], object]) -> Callable[[], None]:
+        def close_then_run() -> None:
+            self.close()
+            run()
+
+        return close_then_run
+
+    def complain(self, problems: Sequence[Message]) -> None:
+        self.problems = problems
+        self.show()
+        self.text.turn_by_key("end")
+
+
+class Reader(Dialog):
+    """Text that scrolls."""
+
+    def actions(self) -> list[Action]:
+        return [Action("escape enter q", BACK, self.close)]
+
+    def press_other(self, key: str) -> None:
+        self.text.turn_by_key(key)
+
+    def on_resize(self) -> None:
+        chrome = 1 + len(self.box.children)
+        self.text.styles.max_height = max(1, self.size.height - chrome)
+
+
+class Notice(Reader):
+    def __init__(self, problems: Sequence[Message], title: Message | None = None) -> None:
+        ink = "ink" if title else "bad"
+        super().__init__(title or say("Not done"), lambda: inked(map(self.tr, problems), ink))
+
+
+class Menu(Dialog):
+    """``entries`` is asked again after each key, so that the values shown are never stale."""
+
+    def __init__(
+        self,
+        title: Message,
+        entries: Callable[[], Sequence[Entry]],
+        lines: Callable[[], Iterable[Span]] = list,
+    ) -> None:
+        super().__init__(title, lines)
+        self.entries = entries
+        self.picker = Picker()
+
+    def controls(self) -> Iterable[Widget]:
+        return [self.picker]
+
+    def fill(self) -> None:
+        super().fill()
+        self.picker.offer(self.entries())
+
+    def actions(self) -> list[Action]:
+        return [
+            *self.picker.actions(),
+            Action("enter space", say("choose"), self.picker.choose),
+            Action("left", None, lambda: self.picker.turn(-1)),
+            Action("right", None, lambda: self.picker.turn(1)),
+            Action("escape q", BACK, self.close),
+        ]
+
+
+class Choice(Menu):
+    """A few answers to one question. Choosing one closes it."""
+
+    def __init__(
+        self,
+        title: Message,
+        answers: Sequence[tuple[Message, Callable[[], object]]],
+        text: Sequence[Message] = (),
+    ) -> None:
+        super().__init__(
+            title,
+            lambda: [Entry(self.tr(label), self.closing(run)) for label, run in answers],
+            lambda: inked(map(self.tr, text)),
+        )
+
+
+def confirm(question: Message, yes: Message, run: Callable[[], object]) -> Choice:
+    """Enter alone says no."""
+    return Choice(say("Are you sure?"), [(say("No, go back"), lambda: None), (yes, run)], [question])
+
+
+class Typing(Dialog):
+    """A dialog with a line to type in."""
+
+    def __init__(
+        self, title: Message, lines: Callable[[], Iterable[Span]] = list, value: str = ""
+    ) -> None:
+        from barsoom_tui.ui.widgets.line_input import LineInput
+
+        super().__init__(title, lines)
+        self.line: LineInput = LineInput(value)
+        self._start = value
+
+    def controls(self) -> Iterable[Widget]:
+        return [self.line]
+
+    def begin(self) -> None:
+        self.line.rewrite(self._start)
+
+    def press_other(self, key: str) -> None:
+        self.line.press(key)
+        self.show()
+
+    def paste(self, text: str) -> None:
+        self.line.type(text)
+        self.show()
+
+
+class Question(Typing):
+    """It stays open, with what was typed, until ``answer`` accepts it."""
+
+    def __init__(
+        self,
+        title: Message,
+        answer: Callable[[str], Page | None],
+        value: str = "",
+        lines: Callable[[str], Iterable[Span]] = lambda typed: (),
+    ) -> None:
+        super().__init__(title, lambda: lines(self.line.value), value)
+        self._answer = answer
+
+    def actions(self) -> list[Action]:
+        return [
+            Action("enter", say("confirm"), self._submit),
+            Action("ctrl+u", say("clear"), lambda: self.line.rewrite("")),
+            Action("escape", BACK, self.close),
+        ]
+
+    def _submit(self) -> None:
+        self.app.close(self, then=self._answer(self.line.value))
+
+
+class Search(Typing):
+    """A long list, narrowed by typing. Choosing closes it."""
+
+    def __init__(self, title: Message, entries: Sequence[Entry], at: int = 0) -> None:
+        super().__init__(title)
+        self.picker = Picker()
+        self._entries = [
+            (fold(f"{e.label} {e.value}"), e._replace(choose=e.choose and self.closing(e.choose)))
+            for e in entries
+        ]
+        self._first = at
+        self._query: str | None = None
+
+    def controls(self) -> Iterable[Widget]:
+        return [self.line, self.picker]
+
+    def fill(self) -> None:
+        super().fill()
+        self.line.placeholder = self.tr(say("Type to search"))
+        if self._query != self.line.value:
+            self._query = self.line.value
+            words = [fold(word) for word in self._query.split()]
+            found = [entry for text, entry in self._entries if all(word in text for word in words)]
+            self.picker.offer(found, at=0 if words else self._first)
+
+    def actions(self) -> list[Action]:
+        return [
+            *self.picker.actions(),
+            Action("enter", say("choose"), self.picker.choose),
+            Action("escape", BACK, self.close),
+        ]

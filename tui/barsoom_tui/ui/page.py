@@ -1,0 +1,107 @@
+"""A screen whose keys come from a list of actions, and whose panels it repaints itself."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.screen import Screen
+
+from barsoom.message import Message
+from barsoom.text.language import Language
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.widgets.panel import Panel
+
+if TYPE_CHECKING:
+    from barsoom_tui.ui.app import BarsoomApp
+
+Result = TypeVar("Result")
+
+# One thread, so that work asked for by a held key is dropped rather than piled up.
+_BACKGROUND = ThreadPoolExecutor(1, "background")
+
+
+class Page(Screen[None], inherit_bindings=False):
+    app: "BarsoomApp"
+    AUTO_FOCUS = "LineInput"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._panels: list[Panel] = []
+
+    @property
+    def tr(self) -> Language:
+        return self.app.tr
+
+    @property
+    def in_front(self) -> bool:
+        return self.app.screen_stack[-1:] == [self]
+
+    def actions(self) -> list[Action]:
+        raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self._panels = list(self.query(Panel))
+        with self.app.complaining():
+            self.begin()
+        self.show()
+
+    def begin(self) -> None:
+        """The page's widgets exist."""
+
+    def resume(self) -> None:
+        """The page above has closed."""
+        self.show()
+
+    def leave(self) -> None:
+        """The page is closing."""
+
+    def fill(self) -> None:
+        """Bring the widgets up to date."""
+
+    def show(self) -> None:
+        if self._panels:
+            self.fill()
+            for panel in self._panels:
+                panel.repaint()
+
+    def close(self) -> None:
+        self.app.close(self)
+
+    def interrupt(self) -> None:
+        """Ctrl-C leaves the page, as its last action does."""
+        self.actions()[-1].run()
+
+    def press(self, key: str) -> None:
+        # Lower case, since Caps Lock gives an AZERTY keyboard its digits.
+        action = next((each for each in self.actions() if key.lower() in each.keys.split()), None)
+        if action:
+            self.run(action)
+        else:
+            self.press_other(key)
+
+    def run(self, action: Action) -> None:
+        action.run()
+        if self.in_front:
+            self.show()
+
+    def press_other(self, key: str) -> None:
+        """A key that is no action's."""
+
+    def paste(self, text: str) -> None:
+        """Pasted text never runs an action."""
+
+    def complain(self, problems: Sequence[Message]) -> None:
+        from barsoom_tui.ui.dialogs import Notice
+
+        self.app.open(Notice(problems))
+
+    def compute(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        """Works off the keys' thread. A later call drops this one's result."""
+
+        async def wait() -> None:
+            with self.app.complaining():
+                done(await asyncio.get_running_loop().run_in_executor(_BACKGROUND, work))
+                self.show()
+
+        self.run_worker(wait, exclusive=True)  # type: ignore[arg-type]

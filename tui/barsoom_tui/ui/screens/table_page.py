@@ -1,0 +1,163 @@
+"""A screen that looks at a table, and follows it."""
+
+from collections.abc import Iterable
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.message import Message as Signal
+from textual.widget import Widget
+
+from barsoom.text.status import moment_name
+from barsoom.viewer import Viewer
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.board import Board
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.page import Page
+from barsoom_tui.ui.widgets.bars import TitleBar
+from barsoom_tui.ui.widgets.dice import DicePanel
+from barsoom_tui.ui.widgets.log import LogPanel
+from barsoom_tui.ui.widgets.pawns import PawnsPanel
+from barsoom_tui.ui.widgets.stage import Stage
+from barsoom_tui.ui.widgets.track import TrackPanel
+
+WIDE = 140
+LEAST_STAGE = 8
+
+
+class TablePage(Page):
+    class Changed(Signal, bubble=False):
+        """Other apps and the odds thread reach a page by this message alone."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__()
+        self.viewer = viewer
+        self.board = Board(viewer)
+        self._shown: object = None
+        self._signalled = False
+
+    def begin(self) -> None:
+        self._listen()
+
+    def on_unmount(self) -> None:
+        self._stop_listening()
+
+    def watch_table(self, viewer: Viewer) -> None:
+        self._stop_listening()
+        self.viewer, self.board = viewer, Board(viewer)
+        self._listen()
+
+    def fill(self) -> None:
+        self.viewer.look()
+        self.board = Board(self.viewer)
+        self._shown = self._standing()
+        # The odds thread shares the interpreter, so it starts once the roll is on screen.
+        self.call_after_refresh(self.ask_for_odds)
+
+    def ask_for_odds(self) -> None:
+        self.viewer.table.forecast.request(self.viewer.table.state)
+
+    def chase_title(self) -> str:
+        return self.viewer.table.header.scenario.title_in(self.tr.code)
+
+    def marks(self) -> list[Span]:
+        return [(self.tr(moment_name(self.board.view)), "accent")]
+
+    def table_changed(self) -> None:
+        """A page that is covered by a dialog still shows through."""
+        self.show()
+        if not self.in_front and self.app.pages:
+            self.app.pages[-1].show()
+
+    def on_table_page_changed(self) -> None:
+        self._signalled = False
+        if self._standing() != self._shown:
+            self.table_changed()
+
+    def _standing(self) -> object:
+        table = self.viewer.table
+        known = table.forecast.known(table.state)
+        return table.revision, table.forecast.enabled, [id(odds) for odds in known.values()]
+
+    def _signal(self) -> None:
+        """However many changes come in, one message waits."""
+        if not self._signalled:
+            self._signalled = True
+            self.post_message(self.Changed())
+
+    def _listen(self) -> None:
+        self.viewer.table.listeners.append(self._signal)
+        self.viewer.table.forecast.listeners.append(self._signal)
+
+    def _stop_listening(self) -> None:
+        for listeners in (self.viewer.table.listeners, self.viewer.table.forecast.listeners):
+            if self._signal in listeners:
+                listeners.remove(self._signal)
+
+
+class BoardPage(TablePage):
+    """The track, the dice, the pawns and the log, above what ``below`` adds."""
+
+    ROWS_BELOW = 3
+    LEAST_LOG = 5
+
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer)
+        self.stage = Stage()
+        self.track = TrackPanel()
+        self.dice = DicePanel("either")
+        self.next_dice = DicePanel("pending")
+        self.pawns = PawnsPanel()
+        self.story = LogPanel()
+        self.middle = Horizontal(self.dice, self.next_dice, self.pawns, classes="row")
+        self._arranged: object = None
+
+    def below(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(self.chase_title, self.marks)
+        yield from (self.stage, self.track, self.middle, self.story)
+        yield from self.below()
+
+    def fill(self) -> None:
+        super().fill()
+        self.arrange()
+
+    def on_resize(self) -> None:
+        self.show()
+
+    def scrolling(self) -> list[Action]:
+        def turn(rows: int) -> None:
+            for panel in (self.track, self.pawns, self.dice):
+                panel.turn(rows)
+
+        return [
+            Action("up", None, lambda: turn(-1)),
+            Action("down", None, lambda: turn(1)),
+            Action("pageup", None, lambda: self.story.turn(3 - max(4, self.story.size.height))),
+            Action("pagedown", None, lambda: self.story.turn(max(4, self.story.size.height) - 3)),
+        ]
+
+    def arrange(self) -> None:
+        """Shares out the rows: first the least that each panel needs, then what is left."""
+        width, height = self.app.size
+        room = height - 1 - self.ROWS_BELOW
+        log = self.LEAST_LOG if room >= 17 else 3
+        middle = max(5, min(9, room - log - 3))
+        track = max(3, min(self.track.rows_wanted(width), room - log - middle, max(6, room // 3)))
+        spare = room - log - middle - track
+        wanted = max(12 if spare >= 16 else 9, 2 + len(self.board.view.pawns))
+        more = max(0, min(wanted - middle, spare // 2))
+        spare -= more
+        stage = min(18, spare * 3 // 5) if spare >= LEAST_STAGE + 3 else 0
+        stage = max(stage, LEAST_STAGE) if stage else 0
+        arrangement = (stage, track, middle + more, width >= WIDE)
+        if arrangement != self._arranged:
+            self._arranged = arrangement
+            self.stage.display = bool(stage)
+            self.stage.styles.height = stage
+            self.track.styles.height = track
+            self.middle.styles.height = middle + more
+            self.next_dice.display = width >= WIDE
+            self.dice.shows = "last" if width >= WIDE else "either"
+            self.pawns.styles.width = "1.2fr" if width >= WIDE else "1fr"

@@ -1,0 +1,84 @@
+"""A widget that draws itself on a canvas, and sends only the rows that changed."""
+
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from barsoom.text.language import Language
+from barsoom_tui.ui.canvas import Canvas, strip_of
+from barsoom_tui.ui.palette import Palette
+
+if TYPE_CHECKING:
+    from barsoom_tui.ui.app import BarsoomApp
+
+
+class Panel(Widget):
+    app: "BarsoomApp"
+    PAPER = "paper"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pointed_at = False
+        self.first_row = 0
+        self._canvas = Canvas(0, 0)
+        self._strips: list[Strip] = []
+        self._palette: Palette | None = None
+
+    @property
+    def tr(self) -> Language:
+        return self.app.tr
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def repaint(self) -> None:
+        width, height = self._canvas.width, self._canvas.height
+        if self.display and (changed := self._redraw(width, height)):
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        size = self.outer_size
+        if size != (self._canvas.width, self._canvas.height):
+            self._redraw(*size)
+        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+
+    def turn(self, rows: int) -> None:
+        """Scrolls; ``window`` keeps it within bounds."""
+        self.first_row += rows
+        self.repaint()
+
+    def window(self, canvas: Canvas, rows: int, room: int, follow: int | None = None) -> range:
+        """The rows that fit. The lower edge says how many more there are."""
+        room = max(0, room)
+        if follow is not None:
+            self.first_row = min(follow, max(self.first_row, follow - room + 1))
+        self.first_row = max(0, min(self.first_row, rows - room))
+        below = max(0, rows - room - self.first_row)
+        if self.first_row or below:
+            more = f" ▲{self.first_row} ▼{below} "
+            canvas.put_right(canvas.width - 2, canvas.height - 1, more, "accent")
+        return range(self.first_row, rows - below)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.turn(1)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.turn(-1)
+
+    def _redraw(self, width: int, height: int) -> list[int]:
+        if not width or not height:
+            return []
+        old, canvas, palette = self._canvas, Canvas(width, height, self.PAPER), self.app.palette
+        self.draw(canvas)
+        if (old.width, old.height) != (width, height) or palette is not self._palette:
+            self._strips = [Strip([])] * height
+            changed = list(range(height))
+        else:
+            changed = [y for y, row in enumerate(canvas.rows) if row != old.rows[y]]
+        for y in changed:
+            self._strips[y] = strip_of(canvas.rows[y], palette)
+        self._canvas, self._palette = canvas, palette
+        return changed

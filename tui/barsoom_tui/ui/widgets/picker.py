@@ -1,0 +1,89 @@
+"""A list to choose from, or whose values turn with the arrows."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.cells import cell_len
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.canvas import pad
+
+if TYPE_CHECKING:
+    from barsoom_tui.ui.page import Page
+
+LONGEST_LABEL = 34
+
+
+class Entry(NamedTuple):
+    """``choose`` runs on Enter and ``turn`` on ← or →. With neither, the entry is a heading."""
+
+    label: str
+    choose: Callable[[], object] | None = None
+    value: str = ""
+    turn: Callable[[int], object] | None = None
+
+
+def turning(
+    label: str, value: str, choices: Sequence[str], now: object, change: Callable[[str], object]
+) -> Entry:
+    """An entry that steps through its choices."""
+
+    def turn(step: int) -> None:
+        at = choices.index(str(now)) + step if str(now) in choices else 0
+        change(choices[at % len(choices)])
+
+    return Entry(label, lambda: turn(1), value, turn)
+
+
+class Picker(OptionList, can_focus=False):
+    screen: "Page"
+
+    def __init__(self, title: str | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id, classes="" if title is None else "framed")
+        self.entries: Sequence[Entry] = ()
+        self._shown: list[tuple[str, bool]] = []
+
+    @property
+    def entry(self) -> Entry | None:
+        return None if self.highlighted is None else self.entries[self.highlighted]
+
+    def offer(self, entries: Sequence[Entry], title: str = "", at: int | None = None) -> None:
+        """The cursor stays where it was, unless told where to go."""
+        width = min(LONGEST_LABEL, max((cell_len(e.label) for e in entries if e.value), default=0))
+        shown = [
+            (f"{pad(e.label, width)}  {e.value}" if e.value else e.label, not (e.choose or e.turn))
+            for e in entries
+        ]
+        at = (self.highlighted or 0) if at is None else at
+        self.entries = entries
+        if shown != self._shown:
+            self._shown = shown
+            self.set_options(Option(Content(text), disabled=heading) for text, heading in shown)
+        usable = [index for index, (_, heading) in enumerate(shown) if not heading]
+        self.highlighted = next((index for index in usable if index >= at), max(usable, default=None))
+        if title:
+            self.border_title = Content(title)
+
+    def actions(self) -> list[Action]:
+        return [
+            Action("up", None, self.action_cursor_up),
+            Action("down", None, self.action_cursor_down),
+            Action("pageup", None, self.action_page_up),
+            Action("pagedown", None, self.action_page_down),
+        ]
+
+    def choose(self) -> None:
+        if self.entry and self.entry.choose:
+            self.entry.choose()
+
+    def turn(self, step: int) -> None:
+        if self.entry and self.entry.turn:
+            self.entry.turn(step)
+
+    def on_option_list_option_selected(self) -> None:
+        if self.screen.in_front:
+            with self.screen.app.complaining():
+                self.screen.run(Action("", None, self.choose))
