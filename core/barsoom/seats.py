@@ -6,6 +6,9 @@ from barsoom.chase.commands import RollDice, SetKey
 from barsoom.chase.history import Order
 from barsoom.chase.pawns import PawnId
 
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 2222
+
 _PLAYER_KEYS = ("careless", "gait")
 
 

@@ -112,6 +112,10 @@ class Table:
         actions = b"".join(encode_line(moment.action) for moment in history.path[1:])
         return Table(self.header, history, Journal.create(save, encode_line(self.header) + actions))
 
+    def show_odds(self, shown: bool) -> None:
+        self.forecast.enabled = shown
+        self.announce()
+
     def announce(self) -> None:
         """Tell the viewers that something has changed: the chase, or who is at the table."""
         self.revision += 1

@@ -13,6 +13,7 @@ from barsoom.chase.rolling import SixesOwedError
 from barsoom.chase.views import Scene, View, lane_is_secret, scene, view
 from barsoom.errors import IllegalCommandError, InvalidInputError
 from barsoom.message import Message, say
+from barsoom.odds.results import LiveOdds
 from barsoom.seats import GM, Seat
 from barsoom.storage.cast import with_cast
 from barsoom.table import TOO_LATE, Table
@@ -20,7 +21,6 @@ from barsoom.text.lines import Ask, Words, parse_line
 from barsoom.text.narration import Line, headline
 from barsoom.text.typed_dice import looks_like_dice, read_dice
 from barsoom.text.why import explain
-from barsoom.odds.results import LiveOdds
 
 # A key pressed this soon after someone else made the roll was meant for that roll.
 REACTION_SECONDS = 0.4

@@ -65,7 +65,9 @@ class PlainGame:
 
         state = self.viewer.moment.state
         quarries = [pawn.id for pawn in self.viewer.view.side("pursued")]
-        shown = [live_odds(state, each, True) for each in quarries if self.viewer.may_see_odds(each)]
+        shown = [
+            live_odds(state, each, True) for each in quarries if self.viewer.may_see_odds(each)
+        ]
         lines = live_table(shown, self.tr) if shown else []
         return lines + [self.tr(words.ODDS_WITHHELD)] * (len(shown) < len(quarries))
 

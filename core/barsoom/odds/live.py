@@ -42,7 +42,7 @@ def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:
     """The decisive roll is the one that moved the odds most towards the ending."""
     steps = [
         (moment, lane_odds(moment.state, moment.state.pawns[quarry]))
-        for moment in list(moments)[-MAX_SWING:]
+        for moment in moments
         if quarry in moment.state.pawns
     ]
     by_round: dict[int, LaneOdds] = {}

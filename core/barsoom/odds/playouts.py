@@ -45,7 +45,7 @@ def _ending(state: State, quarry: PawnId) -> tuple[bool, bool, int, int, int]:
     return (lane.outcome == "escaped", lane.outcome == "caught", lane.closed_in, *meters)
 
 
-def telling_seeds(state: State, last_round: int, runs: int = 200) -> dict[str, int]:
+def telling_seeds(state: State, last_round: int, runs: int) -> dict[str, int]:
     """The seeds of the shortest, a typical and the longest of some sampled chases."""
     by_length = sorted(range(runs), key=lambda seed: play_out(state, seed, last_round).round)
     return {"shortest": by_length[0], "typical": by_length[runs // 2], "longest": by_length[-1]}

@@ -34,8 +34,3 @@ def sweep_odds(
         if not go_on(len(points)):
             break
     return Sweep(perf_counter() - started, len(points) < len(changes), points)
-
-
-def even_chance(sweep: Sweep, lane: int) -> Point:
-    """The point at which this lane is nearest to an even chance."""
-    return min(sweep.points, key=lambda point: abs(point.lanes[lane].escape - 0.5))

@@ -4,13 +4,26 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from barsoom.chase.keys import GAITS, MASTERY_WORDS, PAWN_KEYS, RATING_KEYS, SECRET_KEYS, SIDES
+from barsoom.chase.pawns import Side
 from barsoom.chase.variants import rule_path
 from barsoom.chase.views import View
 from barsoom.reading import fold, quoted
+from barsoom.rules.gaits import gaits_of
 from barsoom.rules.keys import RULE_KEYS
 from barsoom.rules.mastery import secret_targets
+from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.text.language import Language
-from barsoom.text.lines import LESSONS, OUTCOMES, QUALITIES, VERB_WORDS, VERBS, Verb, split_words
+from barsoom.text.lines import (
+    LESSONS,
+    OUTCOMES,
+    QUALITIES,
+    VERB_WORDS,
+    VERBS,
+    Verb,
+    split_words,
+    verbs_for,
+)
 
 
 class Completion(NamedTuple):
@@ -25,13 +38,13 @@ def verb_word(verb: Verb, tr: Language) -> str:
     return tr(verb.usage).split()[0]
 
 
-def complete(line: str, view: View, cast: Iterable[str], tr: Language) -> Completion:
+def complete(line: str, view: View, cast: Iterable[str], tr: Language, gm: bool) -> Completion:
     done = split_words(line)
     partial = done.pop() if done and not line.endswith(" ") else ""
     verb = VERBS.get(VERB_WORDS.find(done[0]) or "") if done else None
     options: Iterable[str] = ()
     if not done:
-        options = [*(verb_word(each, tr) for each in VERBS.values()), *_options("pawn", done, view)]
+        options = [*(verb_word(each, tr) for each in verbs_for(gm)), *_options("pawn", done, view)]
     elif verb and len(done) <= len(verb.takes):
         kind = verb.takes[len(done) - 1]
         options = cast if kind == "cast" else _options(kind, done, view)
@@ -40,32 +53,54 @@ def complete(line: str, view: View, cast: Iterable[str], tr: Language) -> Comple
     return Completion(line[: len(line) - len(partial)], matches, verb)
 
 
-def key_choices(key: str, ladder: Iterable[str], winged: bool = False) -> list[str]:
+def key_choices(key: str, rules: Ruleset, winged: bool, side: Side) -> list[str]:
     """The values of a pawn's key, when they can be listed."""
     if key in SECRET_KEYS:
         return list(secret_targets(SECRET_KEYS[key], winged))
-    if key in (*RATING_KEYS, "speed", "fly"):
-        return list(ladder)
+    if key in (*RATING_KEYS, "speed"):
+        return list(rules.ladder)
     flags = ["false", "true"]
-    choices: dict[str, list[str]] = {
-        "gait": list(GAITS.words),
-        "leap_mastery": list(MASTERY_WORDS.words),
-        "flight_mastery": list(MASTERY_WORDS.words),
-        "gender": ["f", "m"],
+    choices: dict[str, Iterable[object]] = {
+        "fly": ["none", *rules.ladder],
+        "gait": [*gaits_of(winged), *["best"] * (side == "pursued")],
+        "leap_mastery": MASTERY_WORDS.words,
+        "flight_mastery": MASTERY_WORDS.words,
+        "exhaustion": range(rules.exhaustion_boxes + 1),
+        "wounds": range(rules.wound_boxes + 1),
+        "zone": range(QUARRY_ZONE + 1, rules.lost_zone),
+        "gender": ["none", "f", "m"],
         "careless": flags,
         "plural": flags,
         "own_dice": flags,
     }
-    return choices.get(key, [])
+    return list(map(str, choices.get(key, ())))
+
+
+def rule_choices(key: str, rules: Ruleset) -> list[str]:
+    """The usual values of a rule, when they can be listed. Others can be typed."""
+    choices: dict[str, Iterable[object]] = {
+        "refuge_round": range(13),
+        "max_shift": range(6),
+        "lost_zone": range(5, 13),
+        "wing_bonus": range(5),
+        "breath_target": list(rules.ladder)[:6],
+        "breath_successes": range(5),
+        "learning_attempts": range(11),
+        "fumble": ("most-ones", "all-ones"),
+    }
+    return list(map(str, choices.get(key, ())))
 
 
 def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
     pawns = view.pawns.values()
     names = [pawn.name for pawn in pawns]
-    if kind in ("key", "value") and rule_path(done[1]):
-        return ()
+    if kind in ("key", "value") and (rule := rule_path(done[1])):
+        return rule_choices(RULE_KEYS.find(rule) or "", view.rules) if kind == "key" else ()
     if kind == "value":
-        return key_choices(PAWN_KEYS.find(done[2]) or "", view.rules.ladder)
+        named = [pawn for pawn in pawns if fold(pawn.name).startswith(fold(done[1].strip('"')))]
+        winged = any(pawn.character and "fly" in pawn.character.strides for pawn in named)
+        side = named[0].side if named else "pursued"
+        return key_choices(PAWN_KEYS.find(done[2]) or "", view.rules, winged, side)
     options: dict[str, Iterable[str]] = {
         "pawn": names,
         "pawn or rule": [*names, *(f"rules.{key}" for key in RULE_KEYS.words)],

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from barsoom.message import Message, join, say
-from barsoom.odds.results import BestGaits, LaneOdds, LiveOdds, Sample, Sweep
+from barsoom.odds.results import BestGaits, LaneOdds, LaneSample, LiveOdds, Sample, Sweep
 from barsoom.text import words
 from barsoom.text.columns import bar, columns
 from barsoom.text.language import Language
@@ -34,20 +34,43 @@ def escape_chance(odds: LaneOdds, digits: int = 1) -> Message:
     return join("≈", percent(odds.escape, digits), "±", percent(margin, digits), separator="")
 
 
-def histogram(
-    shares: Sequence[float], width: int, tr: Language, rows: int = HISTOGRAM_ROWS
-) -> list[str]:
-    """One bar for each count, the long tail gathered in the last."""
-    seen = [n for n, share in enumerate(shares) if share >= 0.0005]
+def _bars(series: Sequence[Sequence[float]]) -> list[tuple[str, list[float]]]:
+    """Each count with its share in every series, the long tail gathered in the last."""
+    seen = [n for shares in series for n, share in enumerate(shares) if share >= 0.0005]
     if not seen:
         return []
-    first, last = seen[0], min(seen[-1], seen[0] + rows - 1)
-    bars = [(str(n), shares[n]) for n in range(first, last + 1)]
-    if last < seen[-1]:
-        bars[-1] = (f"{last}+", sum(shares[last:]))
-    tallest = max(share for _, share in bars)
-    cells = [[label, tr(percent(share)), bar(share / tallest, width)] for label, share in bars]
+    first, last = min(seen), min(max(seen), min(seen) + HISTOGRAM_ROWS - 1)
+    bars = [
+        (str(n), [sum(each[n : n + 1], 0.0) for each in series]) for n in range(first, last + 1)
+    ]
+    if last < max(seen):
+        bars[-1] = (f"{last}+", [sum(each[last:], 0.0) for each in series])
+    return bars
+
+
+def histogram(shares: Sequence[float], width: int, tr: Language) -> list[str]:
+    bars = _bars([shares])
+    tallest = max((share for _, (share,) in bars), default=1)
+    cells = [[label, tr(percent(share)), bar(share / tallest, width)] for label, (share,) in bars]
     return columns(cells, right={0, 1})
+
+
+def paired_histogram(a: Sequence[float], b: Sequence[float], width: int, tr: Language) -> list[str]:
+    """Two histograms side by side, on one scale."""
+    bars = _bars([a, b])
+    tallest = max((share for _, shares in bars for share in shares), default=1)
+    cells = [
+        [
+            label,
+            *(c for s in shares for c in (tr(percent(s, 0)), bar(s / tallest, width).ljust(width))),
+        ]
+        for label, shares in bars
+    ]
+    return columns([["", "A", "", "B", ""], *cells], right={0, 1, 3}) if cells else []
+
+
+def sparkline(chances: Sequence[float]) -> str:
+    return "".join("▁▂▃▄▅▆▇█"[round(7 * chance)] for chance in chances)
 
 
 def odds_table(
@@ -109,13 +132,11 @@ def _span(numbers: Sequence[int]) -> str:
     return str(numbers[0]) if len(numbers) == 1 else f"{numbers[0]}–{numbers[-1]}"
 
 
-def _charts(
-    name: str, lengths: Sequence[float], exhaustion: Sequence[float], tr: Language
-) -> list[str]:
+def lane_charts(lane: LaneOdds | LaneSample, tr: Language) -> list[str]:
     lines = []
     for title, shares in (
-        (say("{name}: the round in which it ends", name=name), lengths),
-        (say("{name}: exhaustion at the end", name=name), exhaustion),
+        (say("{name}: the round in which it ends", name=lane.name), lane.lengths),
+        (say("{name}: exhaustion at the end", name=lane.name), lane.exhaustion),
     ):
         if bars := histogram(shares, 40, tr):
             lines += ["", tr(title), *bars]
@@ -127,7 +148,7 @@ def odds_report(lanes: Sequence[LaneOdds], tr: Language) -> list[str]:
     for odds in lanes:
         if odds.best:
             lines += ["", odds.name, *map(tr, best_summary(odds.best))]
-        lines += _charts(odds.name, odds.lengths, odds.exhaustion, tr)
+        lines += lane_charts(odds, tr)
     return lines
 
 
@@ -213,5 +234,5 @@ def sample_report(sample: Sample, tr: Language) -> list[str]:
         ),
     ]
     for lane in sample.lanes:
-        lines += _charts(lane.name, lane.lengths, lane.exhaustion, tr)
+        lines += lane_charts(lane, tr)
     return lines

@@ -39,7 +39,11 @@ def verdict(rolled: e.Rolled) -> Line | None:
         tone: Tone = "plain" if rolled.quality == "partial" else "good"
         return Line("bad" if rolled.quality in HARM else tone, words.QUALITIES[rolled.quality])
     if rolled.passed is not None:
-        return Line("good", say("breath to spare")) if rolled.passed else Line("bad", say("out of breath"))
+        return (
+            Line("good", say("breath to spare"))
+            if rolled.passed
+            else Line("bad", say("out of breath"))
+        )
     if not rolled.roll.fall:
         return None
     points = rolled.successes[0]

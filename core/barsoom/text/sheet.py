@@ -55,33 +55,33 @@ def _pace(state: State, pawn: Pawn) -> dict[str, Any]:
 def sheet_lines(scenario: Scenario, tr: Language) -> list[str]:
     lines = []
     for pawn in sheet(scenario)["pawns"]:
-        lines += ["", tr(join(pawn["name"], words.SIDES[pawn["side"]], separator=" · "))]
-        head = (say("leap"), say("speed"), say("dice"), say("needs/they need"))
-        rows = [["", *map(tr, head)]]
-        for gait, pace in (pawn["gaits"] or {"": pawn}).items():
-            needs = ", ".join(
-                f"{name} {n}/{pace['they_need'][name]}" for name, n in pace["needs"].items()
-            )
-            leap = f"{pace['height']} × {pace['length']} m" if pace.get("length") else ""
-            name = tr(words.GAITS[gait]) if gait else ""
-            rows.append(
-                [
-                    name + "†" * pace.get("breath_test", 0),
-                    leap,
-                    pace["speed"],
-                    str(pace["dice"]),
-                    needs,
-                ]
-            )
-        lines += [f"  {row}" for row in columns(rows, right={1, 3})]
-        for key, name in (("fall", tr(say("A fall"))), ("crash", tr(say("A crash")))):
-            if fall := pawn.get(key):
-                dice = words.count_dice(fall["dice"])
-                lines.append(
-                    "  "
-                    + tr(say("{name}: {dice} against {n}.", name=name, dice=dice, n=fall["target"]))
-                )
-    return [*lines[1:], "", tr(say("Leaps are height × length. † Breath is tested every round."))]
+        lines.append(tr(join(pawn["name"], words.SIDES[pawn["side"]], separator=" · ")))
+        lines += [*(f"  {line}" for line in pawn_lines(pawn, tr)), ""]
+    return [*lines, tr(say("Leaps are height × length. † Breath is tested every round."))]
+
+
+def pawn_lines(pawn: dict[str, Any], tr: Language) -> list[str]:
+    """One pawn of ``sheet``, as a table."""
+    head = (say("leap"), say("speed"), say("dice"), say("needs/they need"))
+    rows = [["", *map(tr, head)]]
+    for gait, pace in (pawn["gaits"] or {"": pawn}).items():
+        needs = (f"{name} {n}/{pace['they_need'][name]}" for name, n in pace["needs"].items())
+        leap = f"{pace['height']} × {pace['length']} m" if pace.get("length") else ""
+        name = tr(words.GAITS[gait]) + "†" * pace["breath_test"] if gait else ""
+        rows.append([name, leap, pace["speed"], str(pace["dice"]), ", ".join(needs)])
+    falls = [
+        say(
+            "{name}: {dice} against {n}.",
+            name=name,
+            dice=words.count_dice(fall["dice"]),
+            n=fall["target"],
+        )
+        for key, name in (("fall", say("A fall")), ("crash", say("A crash")))
+        if (fall := pawn.get(key))
+    ]
+    if not falls:
+        return columns([row[2:] for row in rows], right={1})
+    return [*columns(rows, right={1, 3}), tr(join(*falls))]
 
 
 def leap_table(rules: Ruleset, tr: Language) -> list[str]:

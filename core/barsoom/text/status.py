@@ -23,12 +23,10 @@ def target_sum(target: Target) -> str:
 
 
 def roll_title(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
-    parts: list[object] = [cast[roll.pawn].name, words.ROLLS[roll.kind]]
-    if roll.gait:
-        parts.append(words.GAITS[roll.gait])
+    parts = [words.ROLLS[roll.kind], *([words.GAITS[roll.gait]] if roll.gait else [])]
     if roll.kind == "learning" and roll.skill:
-        parts += [words.SKILLS[roll.skill], say("attempt {n}", n=roll.attempt + 1)]
-    return join(*parts, separator=" · ")
+        parts = [say("learning {skill} ({n})", skill=words.SKILLS[roll.skill], n=roll.attempt + 1)]
+    return join(cast[roll.pawn].name, *parts, separator=" · ")
 
 
 def prompt(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
@@ -55,9 +53,9 @@ def choices_due(view: View, roll: Roll) -> list[Message]:
     own, name = pawn.character, quoted(pawn.name)
     lines = []
     if own and own.arriving and not own.careless:
-        lines.append(say("{who} {who:is|are} careful.", who=pawn.persona))
-        lines[-1] = say("{fact} If not: {line}", fact=lines[-1], line=f"set {name} careless true")
-    if own and roll.kind == "learning" and roll.skill in own.secret_targets:
+        careful = say("{who} {who:is|are} careful.", who=pawn.persona)
+        lines.append(say("{fact} If not: {line}", fact=careful, line=f"set {name} careless true"))
+    if own and roll.kind == "learning" and roll.skill and roll.skill in own.secret_targets:
         lines.append(
             say(
                 "The secret target is {rating}. To change it: {line}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from barsoom.message import Message, say
+from barsoom.message import Message, Persona, say
 
 Words = Mapping[str, Message]
 
@@ -93,6 +93,7 @@ RULE_NAMES: Words = {
     "learning_attempts": say("Attempts to learn"),
     "ladder": say("Ladder of ratings"),
 }
+WORKING = say("Working…")
 SECRETS_HIDDEN = say("Secrets are hidden: the players may look.")
 SECRETS_SHOWN = say("Secrets are shown: for the GM's eyes only.")
 ODDS_WITHHELD = say("Odds are not shown where they are off, or would give away a secret target.")
@@ -107,9 +108,18 @@ def key_value(key: str, value: object) -> object:
     if value is None:
         return say("none")
     if isinstance(value, bool):
-        return say("yes") if value else say("no")
+        return yes_or_no(value)
     words = GAITS if key == "gait" else MASTERIES if key.endswith("mastery") else {}
     return words.get(str(value), value)
+
+
+def yes_or_no(flag: bool) -> Message:
+    return say("yes") if flag else say("no")
+
+
+def caution(who: Persona, careless: bool) -> Message:
+    """The French agrees with the pawn."""
+    return say("careless", who=who) if careless else say("careful", who=who)
 
 
 def count_dice(n: int) -> Message:

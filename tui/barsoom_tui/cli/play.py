@@ -1,5 +1,6 @@
 """``barsoom play``"""
 
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,7 +16,7 @@ from barsoom.viewer import Viewer
 from barsoom_tui.cli import options
 from barsoom_tui.cli.launch import has_screen, local_app, run_app
 from barsoom_tui.cli.output import complain, print_lines
-from barsoom_tui.cli.sources import open_table
+from barsoom_tui.cli.sources import is_save, open_table
 from barsoom_tui.cli.usage import command, option
 from barsoom_tui.plain import PlainGame
 
@@ -36,14 +37,21 @@ def play(
     take_over: bool,
     plain: bool,
 ) -> None:
-    with closing(open_table(tr, source, seed, save, rules, take_over)) as table:
-        if plain or not has_screen():
+    if plain or not has_screen():
+        with closing(open_table(tr, source, seed, save, rules, take_over)) as table:
             _play_plain(table, tr)
-        else:
-            from barsoom_tui.ui.screens.chase import ChaseScreen
+            path = table.path
+    else:
+        from barsoom_tui.ui.screens.chase import ChaseScreen
+        from barsoom_tui.ui.screens.opening import resume
 
-            run_app(local_app(lambda: ChaseScreen(Viewer(table))))
-        print_lines([tr(say("Saved. To resume: barsoom play {path}", path=str(table.path)))])
+        if is_save(source, seed=seed, save=save, rules=rules) and not take_over:
+            page = resume(path := Path(source))
+        else:
+            table = open_table(tr, source, seed, save, rules, take_over)
+            page, path = ChaseScreen(Viewer(table)), table.path
+        run_app(local_app(page))
+    print_lines([tr(say("Saved. To resume: barsoom play {path}", path=shlex.quote(str(path))))])
 
 
 def _play_plain(table: Table, tr: Language) -> None:

@@ -55,4 +55,4 @@ def root(ctx: click.Context) -> None:
         from barsoom_tui.cli.launch import local_app, run_app
         from barsoom_tui.ui.screens.home import HomeScreen
 
-        run_app(local_app(HomeScreen))
+        run_app(local_app(HomeScreen()))

@@ -55,7 +55,9 @@ def simulate(
     state = position(read_position(source, rules, tr), gait)
     runs = runs or DEFAULT_RUNS[engine]
     with progress(runs) as go_on:
-        seen = sample(state, runs, fresh_seed() if seed is None else seed, engine, max_rounds, go_on)
+        seen = sample(
+            state, runs, fresh_seed() if seed is None else seed, engine, max_rounds, go_on
+        )
     if as_json:
         print_json(seen)
     elif as_csv:

@@ -48,7 +48,8 @@ def number(least: int, most: int) -> Value:
 
 class Option(click.Option):
     def __init__(self, *names: Any, summary: Message, **settings: Any) -> None:
-        super().__init__(*names, help=str(summary), **settings)
+        super().__init__(*names, **settings)
+        self.help = str(summary)
         self.summary = summary
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
@@ -69,7 +70,8 @@ class Command(click.Command):
     """Every command takes ``--lang``. The context's object is the language."""
 
     def __init__(self, *arguments: Any, summary: Message, **settings: Any) -> None:
-        super().__init__(*arguments, **settings | {"help": str(summary)})
+        super().__init__(*arguments, **settings)
+        self.help = str(summary)
         self.summary = summary
         self.params.append(
             Option(
@@ -92,7 +94,9 @@ class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = (each.get_help_record(ctx) for each in self.params if isinstance(each, Option))
         with formatter.section("Options"):
-            formatter.write_dl([*filter(None, options), ("--help", ctx.obj(say("Show this help.")))])
+            formatter.write_dl(
+                [*filter(None, options), ("--help", ctx.obj(say("Show this help.")))]
+            )
 
 
 def command(summary: Message) -> Callable[[Callable[..., Any]], Command]:

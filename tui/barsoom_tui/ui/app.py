@@ -1,38 +1,32 @@
 """The app: one person's terminal, language and settings, and the order of their keys."""
 
-import io
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import ClassVar
 
-from rich.console import Console
 from textual import events
-from textual.app import App
 from textual.driver import Driver
 from textual.filter import LineFilter
 
 from barsoom.errors import BarsoomError
-from barsoom.message import Message
 from barsoom.text.language import language
-from barsoom_tui.crashes import report_crash
 from barsoom_tui.terminal import Terminal
 from barsoom_tui.ui.page import Page
 from barsoom_tui.ui.palette import palette
 from barsoom_tui.ui.settings import Settings
+from barsoom_tui.ui.tenant import TenantApp
 
 
-class BarsoomApp(App[None], inherit_bindings=False):
+class BarsoomApp(TenantApp):
     """Only an app that ``owns_machine`` has any action that reads or writes a file."""
 
     CSS_PATH = "app.tcss"
     TITLE = "Barsoom"
-    ENABLE_COMMAND_PALETTE = False
-    ALLOW_SELECT = False
     QUIT_KEYS: ClassVar[tuple[str, ...]] = ("ctrl+c", "ctrl+q")
 
     def __init__(
         self,
-        first: Callable[[], Page],
+        first: Page,
         terminal: Terminal,
         settings: Settings,
         code: str,
@@ -45,13 +39,9 @@ class BarsoomApp(App[None], inherit_bindings=False):
         super().__init__(driver_class)
         self.tr = language(code)
         self.owns_machine = owns_machine
-        self.crash: Message | None = None
         self._first = first
         self._opening: list[Awaitable[object]] = []
-        # The palette reduces colours for this terminal; the process's environment has no say.
-        self.console = Console(file=self.console.file, color_system="truecolor", _environ={})
-        # Textual would print a traceback with local variables, secrets among them.
-        self.error_console = Console(file=io.StringIO())
+        self._usual_theme = settings.theme
 
     @property
     def pages(self) -> list[Page]:
@@ -64,7 +54,7 @@ class BarsoomApp(App[None], inherit_bindings=False):
         return [] if self.palette.terminal == Terminal() else [self.palette]
 
     async def on_mount(self) -> None:
-        self.open(self._first())
+        self.open(self._first)
         if self.settings.problems:
             self.pages[-1].complain(self.settings.problems)
 
@@ -76,11 +66,13 @@ class BarsoomApp(App[None], inherit_bindings=False):
         pages = self.pages
         if page not in pages:
             return
+        closing = pages[pages.index(page) :]
+        for leaving in reversed(closing):
+            leaving.leave()
         if page is pages[0] and not then:
             self.exit()
             return
-        for leaving in reversed(pages[pages.index(page) :]):
-            leaving.leave()
+        for _ in closing:
             self.pop_screen()
         if then:
             self.open(then)
@@ -95,11 +87,18 @@ class BarsoomApp(App[None], inherit_bindings=False):
         self.speak("fr" if self.tr.code == "en" else "en")
         self.settings.change("language", self.tr.code)
 
+    def switch_contrast(self) -> None:
+        """For this sitting only, as when a projector is plugged in."""
+        usual = self._usual_theme if self._usual_theme != "contrast" else "moon"
+        self.settings.theme = usual if self.settings.theme == "contrast" else "contrast"
+        self.restyle()
+
     def restyle(self) -> None:
         before, self.palette = self.palette, palette(self.settings.theme, self.palette.terminal)
         if before is not self.palette:
             self.refresh_css(animate=False)
-        self.pages[-1].show()
+        for page in self.pages:
+            page.show()
 
     @contextmanager
     def complaining(self) -> Iterator[None]:
@@ -121,7 +120,7 @@ class BarsoomApp(App[None], inherit_bindings=False):
             return
         while self._opening:
             await self._opening.pop(0)
-        if self.pages and not self._exit:
+        if self.pages and self.return_code is None:
             with self.complaining():
                 self.receive(event)
 
@@ -135,7 +134,3 @@ class BarsoomApp(App[None], inherit_bindings=False):
             page.press(event.character or "")
         else:
             page.press(event.key)
-
-    def _handle_exception(self, error: Exception) -> None:
-        self.crash = self.crash or report_crash(error)
-        super()._handle_exception(error)

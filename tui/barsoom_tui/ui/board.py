@@ -36,11 +36,15 @@ class Board:
     @cached_property
     def letters(self) -> dict[PawnId, str]:
         """Each pawn's sign on the track: the first letter of its name that is still free."""
-        letters: dict[PawnId, str] = {}
-        for number, pawn in sorted(self.view.pawns.items()):
-            name = [c for c in fold(pawn.name).upper() if c.isascii() and c.isalnum()]
+        names = {
+            number: [c for c in fold(pawn.name).upper() if c.isascii() and c.isalnum()]
+            for number, pawn in sorted(self.view.pawns.items())
+        }
+        initials = {name[0]: number for number, name in reversed(names.items()) if name}
+        letters = {number: initial for initial, number in initials.items()}
+        for number in sorted(names.keys() - letters.keys()):
             # "Gworls 2" is best told from "Gworls" by its digit.
-            signs = chain(name[:1], filter(str.isdigit, name), name, ascii_uppercase, digits)
-            taken = set(letters.values())
-            letters[number] = next(c for c in chain(signs, ascii_lowercase) if c not in taken)
+            name, taken = names[number], set(letters.values())
+            signs = chain(filter(str.isdigit, name), name, ascii_uppercase, digits, ascii_lowercase)
+            letters[number] = next(sign for sign in signs if sign not in taken)
         return letters

@@ -1,6 +1,7 @@
 """The boxes that open over a screen: something to read, to choose or to type."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -18,13 +19,15 @@ from barsoom_tui.ui.widgets.picker import Entry, Picker
 from barsoom_tui.ui.widgets.text import TextPanel, inked
 
 if TYPE_CHECKING:
-    from barsoom_tui.ui.widgets.line_input import LineInput
+    pass
 
 BACK = say("back")
 
 
 class Dialog(Page):
     """A frame around some text and what ``controls`` adds. A refusal is shown in place."""
+
+    LETS_PLAY_GO_ON = False
 
     def __init__(self, title: Message, lines: Callable[[], Iterable[Span]] = list) -> None:
         super().__init__()
@@ -130,9 +133,27 @@ class Choice(Menu):
         )
 
 
+class Offer(Menu):
+    """Ways to go on. Choosing one puts its page in the place of this one."""
+
+    def __init__(
+        self, title: Message, text: Sequence[Message], *ways: tuple[Message, Callable[[], Page]]
+    ) -> None:
+        def go(page: Callable[[], Page]) -> None:
+            self.app.close(self, then=page())
+
+        super().__init__(
+            title,
+            lambda: [Entry(self.tr(label), partial(go, page)) for label, page in ways],
+            lambda: inked(map(self.tr, text)),
+        )
+
+
 def confirm(question: Message, yes: Message, run: Callable[[], object]) -> Choice:
     """Enter alone says no."""
-    return Choice(say("Are you sure?"), [(say("No, go back"), lambda: None), (yes, run)], [question])
+    return Choice(
+        say("Are you sure?"), [(say("No, go back"), lambda: None), (yes, run)], [question]
+    )
 
 
 class Typing(Dialog):
@@ -158,7 +179,7 @@ class Typing(Dialog):
         self.show()
 
     def paste(self, text: str) -> None:
-        self.line.type(text)
+        self.line.paste(text)
         self.show()
 
 

@@ -21,9 +21,11 @@ Result = TypeVar("Result")
 _BACKGROUND = ThreadPoolExecutor(1, "background")
 
 
-class Page(Screen[None], inherit_bindings=False):
+class Page(Screen[object], inherit_bindings=False):
     app: "BarsoomApp"
     AUTO_FOCUS = "LineInput"
+    # Whether autoplay keeps rolling while this page is in front.
+    LETS_PLAY_GO_ON = True
 
     def __init__(self) -> None:
         super().__init__()

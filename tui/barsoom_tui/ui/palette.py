@@ -69,7 +69,7 @@ class Palette(LineFilter):
         return self._reduce(
             Style(
                 color=self.colours[role],
-                bgcolor=self.colours[paper],
+                bgcolor=self.colours[paper if self.terminal.colours != "none" else "paper"],
                 bold="bold" in marks,
                 reverse="reverse" in marks,
             )
@@ -77,7 +77,9 @@ class Palette(LineFilter):
 
     def _reduce(self, style: Style) -> Style:
         if self.terminal.colours == "none":
-            return Style(bold=style.bold, reverse=style.reverse)
+            # A list's cursor is a band of the accent colour.
+            cursor = style.bgcolor and style.bgcolor.name.lower() == self.colours["accent"]
+            return Style(bold=style.bold, reverse=bool(style.reverse or cursor))
         if not (system := _SYSTEMS.get(self.terminal.colours)):
             return style
         ink, paper = (each and each.downgrade(system) for each in (style.color, style.bgcolor))

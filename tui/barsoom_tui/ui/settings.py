@@ -85,7 +85,10 @@ def _read_keys(table: object) -> dict[str, str]:
     for action, key in keys.items():
         if len(key) != 1 or not key.isprintable() or key in DICE_KEYS or key in " +=":
             raise InvalidInputError(
-                say("“{key}” cannot be used: choose one letter or sign that is no die.", key=quote(key))
+                say(
+                    "“{key}” cannot be used: choose one letter or sign that is no die.",
+                    key=quote(key),
+                )
             )
         for other, default in CHASE_KEYS.items():
             if other != action and key in keys.get(other, default.keys).split():

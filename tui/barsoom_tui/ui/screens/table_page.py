@@ -1,6 +1,7 @@
 """A screen that looks at a table, and follows it."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -22,6 +23,15 @@ from barsoom_tui.ui.widgets.track import TrackPanel
 
 WIDE = 140
 LEAST_STAGE = 8
+
+
+class Rows(NamedTuple):
+    """The height of each band of a board. The log, if there is one, takes the rest."""
+
+    stage: int
+    track: int
+    middle: int
+    log: bool = True
 
 
 class TablePage(Page):
@@ -48,10 +58,13 @@ class TablePage(Page):
 
     def fill(self) -> None:
         self.viewer.look()
-        self.board = Board(self.viewer)
         self._shown = self._standing()
+        self.board = self.look()
         # The odds thread shares the interpreter, so it starts once the roll is on screen.
         self.call_after_refresh(self.ask_for_odds)
+
+    def look(self) -> Board:
+        return Board(self.viewer)
 
     def ask_for_odds(self) -> None:
         self.viewer.table.forecast.request(self.viewer.table.state)
@@ -97,9 +110,6 @@ class TablePage(Page):
 class BoardPage(TablePage):
     """The track, the dice, the pawns and the log, above what ``below`` adds."""
 
-    ROWS_BELOW = 3
-    LEAST_LOG = 5
-
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
         self.stage = Stage()
@@ -109,7 +119,7 @@ class BoardPage(TablePage):
         self.pawns = PawnsPanel()
         self.story = LogPanel()
         self.middle = Horizontal(self.dice, self.next_dice, self.pawns, classes="row")
-        self._arranged: object = None
+        self._laid_out: object = None
 
     def below(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -121,7 +131,7 @@ class BoardPage(TablePage):
 
     def fill(self) -> None:
         super().fill()
-        self.arrange()
+        self._lay_out()
 
     def on_resize(self) -> None:
         self.show()
@@ -138,26 +148,26 @@ class BoardPage(TablePage):
             Action("pagedown", None, lambda: self.story.turn(max(4, self.story.size.height) - 3)),
         ]
 
-    def arrange(self) -> None:
-        """Shares out the rows: first the least that each panel needs, then what is left."""
-        width, height = self.app.size
-        room = height - 1 - self.ROWS_BELOW
-        log = self.LEAST_LOG if room >= 17 else 3
+    def share_rows(self, width: int, height: int) -> Rows:
+        """First the least that each panel needs, then what is left."""
+        room = height - 4
+        log = 5 if room >= 17 else 3
         middle = max(5, min(9, room - log - 3))
         track = max(3, min(self.track.rows_wanted(width), room - log - middle, max(6, room // 3)))
         spare = room - log - middle - track
         wanted = max(12 if spare >= 16 else 9, 2 + len(self.board.view.pawns))
         more = max(0, min(wanted - middle, spare // 2))
         spare -= more
-        stage = min(18, spare * 3 // 5) if spare >= LEAST_STAGE + 3 else 0
-        stage = max(stage, LEAST_STAGE) if stage else 0
-        arrangement = (stage, track, middle + more, width >= WIDE)
-        if arrangement != self._arranged:
-            self._arranged = arrangement
-            self.stage.display = bool(stage)
-            self.stage.styles.height = stage
-            self.track.styles.height = track
-            self.middle.styles.height = middle + more
-            self.next_dice.display = width >= WIDE
-            self.dice.shows = "last" if width >= WIDE else "either"
-            self.pawns.styles.width = "1.2fr" if width >= WIDE else "1fr"
+        stage = max(LEAST_STAGE, min(18, spare * 2 // 3)) if spare >= LEAST_STAGE + 3 else 0
+        return Rows(stage, track, middle + more)
+
+    def _lay_out(self) -> None:
+        rows, wide = self.share_rows(*self.app.size), self.app.size.width >= WIDE
+        if (rows, wide) != self._laid_out:
+            self._laid_out = (rows, wide)
+            for widget, height in zip((self.stage, self.track, self.middle), rows, strict=False):
+                widget.styles.height, widget.display = height, bool(height)
+            self.story.display = rows.log
+            self.next_dice.display = wide
+            self.dice.shows = "last" if wide else "either"
+            self.pawns.styles.width = "1.2fr" if wide else "1fr"

@@ -27,7 +27,7 @@ class Size(NamedTuple):
 _SIZES = (
     Size(14, 8, 4, 2, edged=True, pip=2),
     Size(9, 5, 2, 1, edged=True),
-    Size(7, 5, 1, 1, edged=True),
+    Size(7, 5, 2, 1, edged=True),
     Size(5, 3, 1, 1, edged=False),
     Size(3, 3, 1, 1, edged=False),
 )

@@ -28,11 +28,11 @@ class LineInput(Input):
 
     def press(self, key: str) -> None:
         if key in _EDITS:
-            _EDITS[key](self)  # type: ignore[operator]
+            _EDITS[key](self)
         elif key == "space" or len(key) == 1:
-            self.type(" " if key == "space" else key)
+            self.paste(" " if key == "space" else key)
 
-    def type(self, text: str) -> None:
+    def paste(self, text: str) -> None:
         self.insert_text_at_cursor(UNPRINTABLE.sub("", text))
 
     def rewrite(self, text: str) -> None:

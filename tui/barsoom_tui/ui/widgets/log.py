@@ -6,7 +6,7 @@ from barsoom.text.columns import wrap
 from barsoom.text.narration import narrate
 from barsoom_tui.ui.canvas import Canvas, Span
 from barsoom_tui.ui.widgets.board_panel import BoardPanel
-from barsoom_tui.ui.widgets.text import TONES
+from barsoom_tui.ui.widgets.text import TONES, inked
 
 _SIGNS = {"good": "+", "bad": "!", "gm": "»"}
 
@@ -46,8 +46,15 @@ class LogPanel(BoardPanel):
 
     def _tell(self, moment: Moment, width: int) -> list[Span]:
         rows: list[Span] = []
+        if not moment.depth:
+            description = moment.state.scenario.description_in(self.tr.code)
+            rows = inked(wrap(" ".join(description.split()), width), "dim") if description else []
         for line in narrate(self.board.viewer.scene(moment)):
             text = self.tr(line.text)
-            text = f"── {text} ──" if line.tone == "heading" else f"{_SIGNS.get(line.tone, ' ')} {text}"
+            text = (
+                f"── {text} ──"
+                if line.tone == "heading"
+                else f"{_SIGNS.get(line.tone, ' ')} {text}"
+            )
             rows += [(row, TONES[line.tone]) for row in wrap(text, width, "    ")]
         return rows

@@ -35,7 +35,9 @@ class PawnsPanel(BoardPanel):
         heads = (say("exhaustion") if wide else say("tired"), say("wounds"))
         for rank, head in enumerate(heads):
             canvas.put(self._left + rank * self._meter - 1, 0, f" {self.tr(head)} ", "dim")
-        follow = list(view.pawns).index(pending.pawn) if pending and pending != self._followed else None
+        follow = (
+            list(view.pawns).index(pending.pawn) if pending and pending != self._followed else None
+        )
         self._followed = pending
         roomy = wide and 2 * len(pawns) <= canvas.height - 2
         for rank, index in enumerate(self.window(canvas, len(pawns), canvas.height - 2, follow)):

@@ -63,7 +63,9 @@ class Picker(OptionList, can_focus=False):
             self._shown = shown
             self.set_options(Option(Content(text), disabled=heading) for text, heading in shown)
         usable = [index for index, (_, heading) in enumerate(shown) if not heading]
-        self.highlighted = next((index for index in usable if index >= at), max(usable, default=None))
+        self.highlighted = next(
+            (index for index in usable if index >= at), max(usable, default=None)
+        )
         if title:
             self.border_title = Content(title)
 

@@ -1,0 +1,70 @@
+"""``barsoom demo``"""
+
+import os
+from time import monotonic
+
+from barsoom.errors import InvalidInputError
+from barsoom.message import say
+from barsoom.reading import read_text
+from barsoom.table import fresh_seed
+from barsoom.text.language import Language
+from barsoom_tui.cli import options
+from barsoom_tui.cli.launch import require_screen, run_app, running
+from barsoom_tui.cli.usage import Value, command, number, option
+from barsoom_tui.terminal import Terminal
+
+DEFAULT_PHRASE = "jadawin"
+IDLE_SECONDS = 90
+SHORTEST_PHRASE = 3
+# A kiosk that stops sooner than this after starting would only stop again.
+RESTART_SECONDS = 5
+
+
+def _read_phrase(value: object) -> str:
+    if len(phrase := read_text(value, 60)) < SHORTEST_PHRASE:
+        raise InvalidInputError(say("Give at least {n} letters.", n=SHORTEST_PHRASE))
+    return phrase
+
+
+@command(say("The guided tour, and the convention stand."))
+@options.seed_option
+@option("--kiosk", say("Visitors cannot quit, reach a file or change a setting."), is_flag=True)
+@option(
+    "--exit-phrase",
+    say("Typed on any screen, it leaves the kiosk. Default: {phrase}.", phrase=DEFAULT_PHRASE),
+    type=Value("TEXT", _read_phrase),
+    default=DEFAULT_PHRASE,
+)
+@option(
+    "--idle",
+    say("Seconds without a key before the stand resets. Default: {n}.", n=IDLE_SECONDS),
+    type=number(1, 86_400),
+    default=IDLE_SECONDS,
+)
+def demo(tr: Language, seed: int | None, kiosk: bool, exit_phrase: str, idle: int) -> None:
+    from barsoom_tui.demo.stand import StandApp
+    from barsoom_tui.ui.settings import Settings
+
+    require_screen()
+
+    def stand() -> StandApp:
+        settings = Settings.load()
+        return StandApp(
+            Terminal.of(os.environ),
+            Settings(theme=settings.theme, motion=settings.motion),
+            tr.code,
+            fresh_seed() if seed is None else seed,
+            idle,
+            exit_phrase if kiosk else None,
+        )
+
+    if not kiosk:
+        run_app(stand())
+        return
+    while True:
+        app, started = stand(), monotonic()
+        with running(app):
+            app.run()
+            if not app.crash or monotonic() - started < RESTART_SECONDS:
+                return
+            app.crash = None

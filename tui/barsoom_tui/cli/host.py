@@ -1,0 +1,115 @@
+"""``barsoom host``"""
+
+import signal
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from barsoom.message import join, say
+from barsoom.seats import DEFAULT_PORT, LOOPBACK
+from barsoom.table import Table
+from barsoom.text.columns import columns
+from barsoom.text.language import Language
+from barsoom.viewer import Viewer
+from barsoom_tui.cli import options
+from barsoom_tui.cli.launch import has_screen, local_app, running
+from barsoom_tui.cli.output import complain, print_json, print_lines
+from barsoom_tui.cli.sources import open_table
+from barsoom_tui.cli.usage import command, number, option
+
+if TYPE_CHECKING:
+    from barsoom_tui.ssh.host import Host
+
+
+@command(say("Open the table to SSH clients."))
+@options.scenario_or_save_argument
+@options.seed_option
+@options.save_option
+@options.rules_option
+@options.take_over_option
+@option(
+    "--listen",
+    say("The address to listen on. Default: {address}, this machine only.", address=LOOPBACK),
+    metavar="ADDRESS",
+    default=LOOPBACK,
+)
+@option(
+    "--port",
+    say("The port, or 0 for any free one. Default: {n}.", n=DEFAULT_PORT),
+    type=number(0, 65_535),
+    default=DEFAULT_PORT,
+)
+@option("--headless", say("Show no screen: the GM joins by SSH too."), is_flag=True)
+@options.json_option
+def host(
+    tr: Language,
+    source: str,
+    seed: int | None,
+    save: Path | None,
+    rules: Path | None,
+    take_over: bool,
+    listen: str,
+    port: int,
+    headless: bool,
+    as_json: bool,
+) -> None:
+    import asyncio
+
+    from barsoom_tui.ssh.host import Host
+
+    async def serve(table: Table) -> None:
+        try:
+            server = Host(table, tr.code)
+            await server.listen(listen, port)
+        except Exception:
+            # A chase that never began would make the same command refuse its --save.
+            if table.path and table.path != Path(source):
+                table.close()
+                table.path.unlink()
+            raise
+        try:
+            if headless or as_json or not has_screen():
+                await _serve_headless(server, tr, as_json)
+            else:
+                await _serve_with_screen(server)
+        finally:
+            server.close()
+            await server.wait_closed()
+
+    with closing(open_table(tr, source, seed, save, rules, take_over)) as table:
+        asyncio.run(serve(table))
+
+
+async def _serve_with_screen(server: "Host") -> None:
+    from barsoom_tui.ui.screens.chase import ChaseScreen
+
+    app = local_app(ChaseScreen(Viewer(server.table), server))
+    server.code = app.tr.code
+    with running(app):
+        await app.run_async()
+
+
+async def _serve_headless(server: "Host", tr: Language, as_json: bool) -> None:
+    import asyncio
+
+    stopped = asyncio.Event()
+    for number_ in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number_, stopped.set)
+    table = server.table
+    seats = {seat: token for seat, token in server.roster.seats().items() if token}
+    if table.warning:
+        complain(tr, [table.warning])
+    if as_json:
+        listed = [
+            {"role": seat.role}
+            | ({} if seat.pawn is None else {"pawn": table.state.pawns[seat.pawn].name})
+            | {"user": token}
+            for seat, token in seats.items()
+        ]
+        address = {"port": server.port, "address": server.address, "save": str(table.path)}
+        print_json(address | {"fingerprint": server.fingerprint, "seats": listed})
+    else:
+        rows = [(tr(join(server.seat_name(s))), server.line(token)) for s, token in seats.items()]
+        last = say("Saving to {path}. Ctrl-C closes the table.", path=str(table.path))
+        print_lines([*columns(rows), "", *map(tr, (*server.directions(), last))])
+    await stopped.wait()

@@ -1,0 +1,1 @@
+"""The guided tour and the convention stand. Their chases live in memory only."""

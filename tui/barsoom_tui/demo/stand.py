@@ -1,0 +1,78 @@
+"""The app at a convention: the attract loop, a tour for each visitor, and the kiosk's lock."""
+
+from random import Random
+from time import monotonic
+
+from textual import events
+
+from barsoom.reading import fold
+from barsoom_tui.demo.attract import AttractScreen
+from barsoom_tui.demo.tally import Tally
+from barsoom_tui.demo.tour_screen import Stand, TourScreen
+from barsoom_tui.terminal import Terminal
+from barsoom_tui.ui.app import BarsoomApp
+from barsoom_tui.ui.page import Page
+from barsoom_tui.ui.settings import Settings
+
+
+class StandApp(BarsoomApp):
+    """With an ``exit_phrase`` it is a kiosk: only that phrase ends it."""
+
+    def __init__(
+        self,
+        terminal: Terminal,
+        settings: Settings,
+        code: str,
+        seed: int,
+        idle_seconds: float,
+        exit_phrase: str | None,
+    ) -> None:
+        self.tally = Tally()
+        self.attract = AttractScreen(seed, self.tally, self.welcome)
+        super().__init__(self.attract, terminal, settings, code, owns_machine=False)
+        self._usual = (code, settings.theme)
+        self._seeds = Random(seed)
+        self._idle_seconds = idle_seconds
+        self._last_key = monotonic()
+        self._phrase = exit_phrase and _letters(exit_phrase)
+        self._typed = ""
+
+    def on_ready(self) -> None:
+        self.set_interval(min(1, self._idle_seconds / 2), self._reset_if_idle)
+        if not self._phrase:
+            self.welcome()
+
+    def welcome(self) -> None:
+        self._last_key = monotonic()
+        stand = Stand(
+            self.tally, self.reset, None if self._phrase else self.exit, self._idle_seconds
+        )
+        self.open(TourScreen(self._seeds.getrandbits(53), stand))
+
+    def reset(self) -> None:
+        """Nothing of the last visitor is left, not even their language."""
+        if len(self.pages) > 1:
+            self.close(self.pages[1])
+        code, self.settings.theme = self._usual
+        self.speak(code)
+
+    def receive(self, event: events.Key | events.Paste) -> None:
+        self._last_key = monotonic()
+        if self._phrase and isinstance(event, events.Key) and event.is_printable:
+            self._typed = (self._typed + _letters(event.character or ""))[-len(self._phrase) :]
+            if self._typed == self._phrase:
+                self.exit()
+                return
+        super().receive(event)
+
+    def close(self, page: Page, then: Page | None = None) -> None:
+        if page is not self.attract or not self._phrase:
+            super().close(page, then)
+
+    def _reset_if_idle(self) -> None:
+        if len(self.pages) > 1 and monotonic() - self._last_key > self._idle_seconds:
+            self.reset()
+
+
+def _letters(text: str) -> str:
+    return "".join(fold(letter) for letter in text)

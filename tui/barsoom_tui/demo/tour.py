@@ -1,0 +1,156 @@
+"""Where a visitor stands in the tour. Every roll in it is made on the real machine."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from barsoom.chase import events as e
+from barsoom.chase.commands import RollDice
+from barsoom.chase.history import Rewind
+from barsoom.chase.owed import Roll
+from barsoom.chase.pawns import Character, Pawn
+from barsoom.chase.scenario import Scenario, Start
+from barsoom.chase.views import Scene
+from barsoom.message import Message
+from barsoom.rules.ruleset import Ruleset
+from barsoom.table import Table
+from barsoom.viewer import Viewer
+
+HERO, PURSUER = 1, 2
+# Short enough for five minutes.
+RULES = Ruleset(learning_attempts=3, refuge_round=3)
+
+Part = Literal["stage", "track", "dice", "pawns"]
+
+
+class Option(NamedTuple):
+    label: Message
+    hint: Message
+    take: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """It asks for its ``options``, then has the rolls that it ``wants``, then is done.
+
+    One with nothing more to say after its choice leads straight to the next.
+    """
+
+    title: Message
+    points_at: Callable[["Tour"], Part]
+    text: Callable[["Tour"], Sequence[Message]]
+    begin: Callable[["Tour"], object] = lambda tour: None
+    options: Callable[["Tour"], Sequence[Option]] = lambda tour: ()
+    wants: Callable[["Tour", Roll], bool] = lambda tour, roll: False
+
+
+class _Mark(NamedTuple):
+    viewer: Viewer
+    action: int
+    hero: Character
+    chase: Viewer | None
+
+
+class Tour:
+    def __init__(self, chapters: Sequence[Chapter], hero: Character, seed: int) -> None:
+        self.chapters = chapters
+        self.hero = hero
+        self.seed = seed
+        self.chase: Viewer | None = None
+        self.viewer: Viewer
+        self._marks: list[_Mark] = []
+        self._tables: list[Table] = []
+        self._answered: int | None = None
+        self._begin()
+
+    @property
+    def at(self) -> int:
+        return len(self._marks) - 1
+
+    @property
+    def chapter(self) -> Chapter:
+        return self.chapters[self.at]
+
+    @property
+    def options(self) -> Sequence[Option]:
+        """A chapter asks once, or once a round if it lasts several."""
+        asked = self._answered == self.viewer.view.round or (
+            self._answered is not None and self.viewer is not self.chase
+        )
+        return () if asked else self.chapter.options(self)
+
+    @property
+    def roll(self) -> Roll | None:
+        pending = self.viewer.pending
+        wanted = pending and not self.options and self.chapter.wants(self, pending)
+        return pending if wanted else None
+
+    @property
+    def done(self) -> bool:
+        return not self.options and not self.roll
+
+    @property
+    def scenes(self) -> list[Scene]:
+        """What has happened in this chapter, as the visitor may see it."""
+        history = self.viewer.table.history
+        first = history.moments[self._marks[-1].action].depth + 1
+        return [self.viewer.scene(moment) for moment in history.path[first:]]
+
+    @property
+    def rolled(self) -> list[e.Rolled]:
+        return [scene.rolled for scene in self.scenes if scene.rolled]
+
+    @property
+    def hero_now(self) -> Character:
+        pawn = self.viewer.table.state.pawns[HERO]
+        assert isinstance(pawn, Character)
+        return pawn
+
+    def set_table(self, start: Start, *pawns: Pawn) -> None:
+        cast = tuple(replace(pawn, id=number) for number, pawn in enumerate(pawns, HERO))
+        scenario = Scenario(title="", start=start, rules=RULES, pawns=cast)
+        table = Table.start(scenario, self.seed + len(self._marks))
+        self._tables.append(table)
+        self.viewer = Viewer(table)
+        self.viewer.hide(True)
+
+    def take(self, option: Option) -> None:
+        option.take()
+        self._answered = self.viewer.view.round
+
+    def go(self, chapter: int) -> None:
+        """Back to the start of an earlier chapter, or on through others with the usual choices."""
+        chapter = max(0, min(chapter, len(self.chapters) - 1))
+        if chapter <= self.at:
+            self._restore(chapter)
+        while self.at < chapter:
+            while not self.done:
+                if self.options:
+                    self.take(self.options[0])
+                elif roll := self.roll:
+                    self.viewer.submit(RollDice(roll.pawn))
+            self._begin()
+
+    def close(self) -> None:
+        for table in self._tables:
+            table.close()
+
+    def _begin(self) -> None:
+        self.chapters[len(self._marks)].begin(self)
+        head = self.viewer.table.history.head.action.number
+        self._marks.append(_Mark(self.viewer, head, self.hero, self.chase))
+        self._answered = None
+
+    def _restore(self, chapter: int) -> None:
+        for mark in reversed(self._marks[chapter:]):
+            mark.viewer.submit(Rewind(mark.action))
+        del self._marks[chapter + 1 :]
+        self.viewer, _, self.hero, self.chase = self._marks[-1]
+        self._answered = None
+        kept = [mark.viewer.table for mark in self._marks]
+        for table in self._tables:
+            if table not in kept:
+                table.close()
+        self._tables = list(dict.fromkeys(kept))

@@ -1,0 +1,190 @@
+"""The tour on screen: the real board, and a guide that points at it."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from textual.widget import Widget
+
+from barsoom.message import Message, join, say
+from barsoom.table import Table, fresh_seed
+from barsoom_tui.demo.chapters import new_tour
+from barsoom_tui.demo.tally import Tally
+from barsoom_tui.demo.tour import HERO
+from barsoom_tui.ui.actions import CHASE_KEYS, Action
+from barsoom_tui.ui.board import Board
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.dialogs import Choice
+from barsoom_tui.ui.screens.rolling import RollPrompt
+from barsoom_tui.ui.screens.table_page import BoardPage, Rows
+from barsoom_tui.ui.widgets.bars import KeyBar
+from barsoom_tui.ui.widgets.prompt import PromptPanel
+from barsoom_tui.ui.widgets.text import BLANK, TextPanel
+
+
+class Stand(NamedTuple):
+    """What a tour at a convention answers to. A kiosk has no ``quit``."""
+
+    tally: Tally
+    reset: Callable[[], object]
+    quit: Callable[[], object] | None
+    idle_seconds: float
+
+
+class TourScreen(BoardPage):
+    def __init__(self, seed: int | None = None, stand: Stand | None = None) -> None:
+        self.tour = new_tour(fresh_seed() if seed is None else seed)
+        super().__init__(self.tour.viewer)
+        self.stand = stand
+        self.prompt = RollPrompt()
+        self.guide = TextPanel()
+        self._option = 0
+        self._counted: Table | None = None
+
+    def below(self) -> Iterable[Widget]:
+        return [self.guide, PromptPanel(self._prompt_rows), KeyBar()]
+
+    def leave(self) -> None:
+        self.tour.close()
+
+    def chase_title(self) -> str:
+        return self.tr(say("The tour"))
+
+    def marks(self) -> list[Span]:
+        marks = super().marks() if self.viewer is self.tour.chase else []
+        if self.stand:
+            idle = say("resets after {n} s idle", n=round(self.stand.idle_seconds))
+            marks.append((self.tr(idle), "dim"))
+        return marks
+
+    def look(self) -> Board:
+        board = Board(self.viewer)
+        board.pending = self.tour.roll
+        board.typed = self.prompt.typed or " " * bool(self.viewer.sixes)
+        return board
+
+    def fill(self) -> None:
+        tour = self.tour
+        if self.viewer is not tour.viewer:
+            self.watch_table(tour.viewer)
+        super().fill()
+        part = tour.chapter.points_at(tour)
+        # While a chapter waits for its first roll, that roll is what the dice panel shows.
+        if not self.next_dice.display and tour.roll and not tour.rolled:
+            self.board.typed = self.board.typed or " "
+        dice = self.next_dice if self.next_dice.display and tour.roll else self.dice
+        for panel in (self.track, self.dice, self.next_dice, self.pawns):
+            panel.pointed_at = panel is {
+                "track": self.track,
+                "dice": dice,
+                "pawns": self.pawns,
+            }.get(part)
+        lines = [(self.tr(join(*tour.chapter.text(tour))), "ink bold")]
+        if self._finished and self.stand:
+            self._count(self.stand.tally)
+            lines += [BLANK, (self.tr(self.stand.tally.summary()), "accent")]
+        self.guide.say(lines, f"{tour.at + 1}/{len(tour.chapters)} · {self.tr(tour.chapter.title)}")
+
+    def share_rows(self, width: int, height: int) -> Rows:
+        """The guide takes the log's place. A small screen shows the stage only when it is meant."""
+        room = height - 4 - (8 if height < 36 else 7)
+        if room >= 24:
+            track = self.track.rows_wanted(width)
+            return Rows(room - track - 12, track, 12, log=False)
+        if self.tour.chapter.points_at(self.tour) == "stage":
+            return Rows(max(1, room), 0, 0, log=False)
+        return Rows(0, 3, max(1, min(12, room - 3)), log=False)
+
+    def actions(self) -> list[Action]:
+        at, stand = self.tour.at, self.stand
+        actions = [
+            Action("enter space", None, self._go_on),
+            Action("right down tab", None, partial(self._turn, 1)),
+            Action("left up shift+tab", None, partial(self._turn, -1)),
+            Action("f", CHASE_KEYS["language"].label, self.app.switch_language),
+            Action("b pageup", say("step back"), partial(self._go, at - 1)),
+            Action("s pagedown", say("skip"), partial(self._go, at + 1)),
+            Action("c", say("chapters"), self._chapters),
+        ]
+        if not stand:
+            return [*actions, Action("q escape", say("leave"), self.close)]
+        actions.append(Action("k", say("contrast"), self.app.switch_contrast))
+        actions.append(Action("escape", say("next visitor"), stand.reset))
+        return [*actions, Action("q", say("quit"), stand.quit)] if stand.quit else actions
+
+    def press(self, key: str) -> None:
+        self.prompt.tell()
+        if self.tour.roll and not (key == "escape" and self.stand) and self.prompt.press(key):
+            self.show()
+        else:
+            super().press(key)
+
+    def complain(self, problems: Iterable[Message]) -> None:
+        self.prompt.tell(*problems, ink="bad bold")
+        self.show()
+
+    @property
+    def _finished(self) -> bool:
+        return self.tour.done and self.tour.at == len(self.tour.chapters) - 1
+
+    def _count(self, tally: Tally) -> None:
+        from barsoom.odds.lanes import lane_odds
+
+        table = self.viewer.table
+        if table is not self._counted:
+            self._counted = table
+            states = [moment.state for moment in table.history.path if moment.rolled]
+            lowest = min(lane_odds(state, state.pawns[HERO]).escape for state in states)
+            tally.count(self.tour.hero.name, table.state.lanes[HERO].outcome == "escaped", lowest)
+
+    def _turn(self, step: int) -> None:
+        if options := self.tour.options:
+            self._option = (self._option + step) % len(options)
+        else:
+            self.guide.turn(step)
+
+    def _go(self, chapter: int) -> None:
+        if chapter < len(self.tour.chapters):
+            self.tour.go(chapter)
+            self.prompt.typed, self.guide.first_row, self._option = "", 0, 0
+            self.show()
+
+    def _go_on(self) -> None:
+        tour = self.tour
+        self.guide.first_row = 0
+        if tour.options:
+            tour.take(tour.options[self._option % len(tour.options)])
+            if tour.done and not tour.chapter.text(tour):
+                self._go(tour.at + 1)
+        elif tour.roll:
+            self.prompt.roll(tour.viewer)
+        elif not self._finished:
+            self._go(tour.at + 1)
+        elif self.stand:
+            self.stand.reset()
+        else:
+            self.close()
+
+    def _chapters(self) -> None:
+        answers = [
+            (join(f"{at + 1:>2}", chapter.title), partial(self._go, at))
+            for at, chapter in enumerate(self.tour.chapters)
+        ]
+        self.app.open(Choice(say("Jump to a chapter"), answers))
+
+    def _prompt_rows(self, width: int) -> list[list[Span]]:
+        tour, tr = self.tour, self.tr
+        if options := tour.options:
+            chosen = self._option % len(options)
+            row: list[Span] = []
+            for at, option in enumerate(options):
+                text = f"▶ {tr(option.label)} " if at == chosen else f"  {tr(option.label)} "
+                row += [(text, "accent bold reverse" if at == chosen else "ink"), (" ", "ink")]
+            return [
+                row,
+                [(tr(say("← → then Enter.")) + " ", "gm"), (tr(options[chosen].hint), "dim")],
+            ]
+        if tour.roll:
+            return self.prompt.rows(tour.viewer, tr, width, [])
+        last = say("Enter ends the tour.") if self._finished else say("Enter goes on.")
+        return [[("▶ ", "accent bold"), (tr(last), "ink bold")]]

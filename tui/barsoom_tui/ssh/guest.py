@@ -1,0 +1,139 @@
+"""One guest's channel: the app if it has a terminal, plain mode if not."""
+
+import asyncio
+import contextvars
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import asyncssh
+
+from barsoom.errors import BarsoomError
+from barsoom.message import Message, say
+from barsoom.seats import SPECTATOR
+from barsoom.storage.files import decode
+from barsoom.text.language import language, locale_language
+from barsoom.viewer import Viewer
+from barsoom_tui.crashes import report_crash
+from barsoom_tui.plain import PlainGame
+from barsoom_tui.ssh.driver import ChannelDriver
+from barsoom_tui.ssh.wire import Wire
+from barsoom_tui.terminal import Terminal
+from barsoom_tui.ui.app import BarsoomApp
+from barsoom_tui.ui.screens.chase import ChaseScreen
+from barsoom_tui.ui.settings import Settings
+
+if TYPE_CHECKING:
+    from barsoom_tui.ssh.host import Host
+
+SECONDS_A_LINE = 0.01
+
+
+class Guest(asyncssh.SSHServerSession[bytes]):
+    """Commands and subsystems are refused, as asyncssh does by default."""
+
+    def __init__(
+        self, host: "Host", viewer: Viewer, connection: asyncssh.SSHServerConnection
+    ) -> None:
+        self.host = host
+        self.viewer = viewer
+        self.app: BarsoomApp | None = None
+        self._connection = connection
+        self._parting: Message | None = None
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+        self.wire = Wire(chan, self._connection)
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def session_started(self) -> None:
+        # A fresh context, or this app would take another for the active one.
+        task = asyncio.get_running_loop().create_task(self._serve(), context=contextvars.Context())
+        self.host.tasks.add(task)
+        task.add_done_callback(self.host.tasks.discard)
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        self.wire.receive(data)
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        self.wire.resize(width, height)
+
+    def eof_received(self) -> bool:
+        self.wire.end()
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.wire.end()
+
+    def dismiss(self, reason: Message) -> None:
+        """Keys already on their way can do nothing more."""
+        self._parting, self.viewer.seat = reason, SPECTATOR
+        self.wire.end(discard=True)
+
+    async def _serve(self) -> None:
+        environment = self._environment()
+        code = locale_language(environment) or self.host.code
+        status, terminal = 0, Terminal.of(environment)
+        try:
+            if self._channel.get_terminal_type() is None:
+                await self._play_plain(code, terminal)
+            else:
+                status = await self._play(code, terminal)
+        except Exception as error:
+            report_crash(error)
+            status = 1
+        if status:
+            self._parting = say(
+                "Your screen has stopped on a fault. Connect again: nothing is lost."
+            )
+        if self._parting:
+            self.wire.write(terminal.spell(language(code)(self._parting)) + "\r\n")
+        with suppress(OSError):
+            self._channel.exit(status)
+
+    def _environment(self) -> Mapping[str, str]:
+        sent = self._channel.get_environment_bytes()
+        environment = {decode(name[:40]): decode(value[:80]) for name, value in sent.items()}
+        return environment | {"TERM": self._channel.get_terminal_type() or ""}
+
+    async def _play(self, code: str, terminal: Terminal) -> int:
+        self.wire.resize(*self._channel.get_terminal_size()[:2])
+        self.app = BarsoomApp(
+            ChaseScreen(self.viewer, self.host),
+            terminal,
+            Settings(),
+            code,
+            owns_machine=False,
+            driver_class=ChannelDriver.on(self.wire),
+        )
+        await self.app.run_async(size=self.wire.size)
+        return self.app.return_code or 0
+
+    async def _play_plain(self, code: str, terminal: Terminal) -> None:
+        game, wire = PlainGame(self.viewer, language(code)), self.wire
+
+        def send(lines: list[str]) -> None:
+            wire.write(terminal.spell("".join(f"{line}\n" for line in lines)))
+
+        send(game.opening())
+        self.host.table.listeners.append(wire.wake.set)
+        try:
+            while (line := wire.take_line()) is not None or not wire.ended:
+                if line is None:
+                    await wire.wake.wait()
+                    wire.wake.clear()
+                else:
+                    try:
+                        if ask := self.viewer.enter(decode(line)):
+                            if ask.question == "quit":
+                                return
+                            send(await asyncio.to_thread(game.answer, ask))
+                    except BarsoomError as error:
+                        send(list(map(game.tr, error.problems)))
+                await wire.drained()
+                send(game.news(prompt_again=line is not None))
+                await asyncio.sleep(SECONDS_A_LINE * (line is not None))
+        finally:
+            self.host.table.listeners.remove(wire.wake.set)

@@ -1,0 +1,143 @@
+"""The server: it listens, knows who is seated, and lets the GM renew or close a seat."""
+
+import asyncio
+import ipaddress
+import socket
+from collections import Counter
+
+import asyncssh
+
+from barsoom.errors import BarsoomError, InvalidInputError
+from barsoom.message import Message, say
+from barsoom.reading import quote
+from barsoom.seats import Seat
+from barsoom.storage.files import cause_of, located, read_bytes, write_over
+from barsoom.table import Table
+from barsoom_tui.home_folder import home_folder
+from barsoom_tui.ssh.door import Door
+from barsoom_tui.ssh.roster import Roster
+
+LOGIN_SECONDS = 10.0
+KEEPALIVE_SECONDS = 20
+
+
+class Host:
+    def __init__(self, table: Table, code: str) -> None:
+        """``code`` is the language of a guest whose client names none."""
+        self.table = table
+        self.code = code
+        self.roster = Roster(table)
+        self.doors: list[Door] = []
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.address, self.port = "", 0
+        self._key = _host_key()
+        self._server: asyncssh.SSHAcceptor | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        return self._key.get_fingerprint()
+
+    @property
+    def online(self) -> list[Seat]:
+        """One entry for each connection."""
+        return [door.seat for door in self.doors if door.seat]
+
+    async def listen(self, address: str, port: int) -> None:
+        self.roster.seats()
+        try:
+            # A name may stand for several addresses, each of which would get its own free port.
+            found = await asyncio.get_running_loop().getaddrinfo(
+                address, port, type=socket.SOCK_STREAM
+            )
+        except (OSError, UnicodeError):
+            problem = say("“{value}” is not an address of this machine.", value=quote(address))
+            raise InvalidInputError(problem) from None
+        self.address = str(min(found)[4][0])
+        try:
+            self._server = await asyncssh.listen(
+                self.address,
+                port,
+                server_factory=lambda: Door(self),
+                server_host_keys=[self._key],
+                compression_algs=["zlib@openssh.com", "none"],
+                login_timeout=LOGIN_SECONDS,
+                keepalive_interval=KEEPALIVE_SECONDS,
+                agent_forwarding=False,
+                x11_forwarding=False,
+                gss_host=None,
+                line_editor=False,
+                encoding=None,
+                window=32_768,
+            )
+        except OSError as error:
+            hint = say("Choose another --port or --listen.")
+            raise BarsoomError(located(f"{address}:{port}", cause_of(error)), hint) from None
+        self.port = self._server.get_port()
+
+    def line(self, token: str) -> str:
+        everywhere = ipaddress.ip_address(self.address).is_unspecified
+        return f"ssh -p {self.port} {token}@{socket.gethostname() if everywhere else self.address}"
+
+    def directions(self) -> list[Message]:
+        lines = [say("Host key: {fingerprint}", fingerprint=self.fingerprint)]
+        if ipaddress.ip_address(self.address).is_loopback:
+            lines.append(
+                say(
+                    "Only this machine can connect. From elsewhere, tunnel first with {tunnel}, "
+                    "or host with --listen 0.0.0.0.",
+                    tunnel=f"ssh -L {self.port}:{self.address}:{self.port} LOGIN@{socket.gethostname()}",
+                )
+            )
+        return lines
+
+    def seat_name(self, seat: Seat) -> Message | str:
+        if seat.pawn is not None:
+            return self.table.state.pawns[seat.pawn].name
+        return say("GM") if seat.role == "gm" else say("Spectators")
+
+    def renew(self, seat: Seat, keep: object = None) -> None:
+        """Whoever came in by the old token is sent away, but for the viewer ``keep``."""
+        self.roster.renew(seat)
+        self._send_away(seat, keep)
+
+    def remove(self, seat: Seat) -> None:
+        self.roster.revoke(seat)
+        self._send_away(seat, None)
+
+    def make_room(self, seat: Seat) -> bool:
+        """At a full table, an empty seat takes a place from the most crowded one."""
+        crowded, count = Counter(self.online).most_common(1)[0]
+        if seat in self.online or count < 2:
+            return False
+        next(door for door in self.doors if door.seat == crowded).send_away(
+            say("The table is full.")
+        )
+        return True
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+        for door in list(self.doors):
+            door.send_away(say("The host has closed the table."))
+
+    async def wait_closed(self) -> None:
+        if self.tasks:
+            await asyncio.wait(self.tasks, timeout=3)
+
+    def _send_away(self, seat: Seat, keep: object) -> None:
+        for door in list(self.doors):
+            if door.seat == seat and not (door.guest and door.guest.viewer is keep):
+                door.send_away(say("The GM has closed this seat. Ask for a new line."))
+        self.table.announce()
+
+
+def _host_key() -> asyncssh.SSHKey:
+    path = home_folder() / "host_key"
+    if not path.exists():
+        write_over(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key(), 0o600)
+    try:
+        path.chmod(0o600)
+        return asyncssh.import_private_key(read_bytes(path, 1))
+    except (OSError, ValueError):
+        problem = say("The host key cannot be read. Delete this file to make a new one.")
+        raise BarsoomError(located(path, problem)) from None

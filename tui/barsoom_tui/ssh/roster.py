@@ -1,0 +1,70 @@
+"""The seats of a table and their tokens, which are kept apart from the save."""
+
+import hmac
+import secrets
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from barsoom.chase.pawns import Character
+from barsoom.seats import GM, SPECTATOR, Seat
+from barsoom.storage.files import write_over
+from barsoom.table import Table
+from barsoom_tui.home_folder import home_folder
+
+# No 0, 1, i, l or o, so that a token can be read out. Twelve of these make 59 bits.
+_SIGNS = "23456789abcdefghjkmnpqrstuvwxyz"
+_GROUPS, _GROUP = 3, 4
+
+
+def _new_token() -> str:
+    groups = ("".join(secrets.choice(_SIGNS) for _ in range(_GROUP)) for _ in range(_GROUPS))
+    return "-".join(groups)
+
+
+def _bare(token: str) -> bytes:
+    return token.lower().replace("-", "").encode(errors="replace")
+
+
+class Roster:
+    """A seat for the GM, one for each character, and one that all spectators share."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        chase = f"{table.path and table.path.resolve()}/{table.header.seed}"
+        name = sha256(chase.encode(errors="replace")).hexdigest()[:24]
+        self._path: Path = home_folder() / "seats" / f"{name}.json"
+        # An empty token marks a seat that the GM has closed.
+        self._tokens: dict[str, str] = {}
+        with suppress(OSError, msgspec.MsgspecError):
+            self._tokens = msgspec.json.decode(self._path.read_bytes(), type=dict[str, str])
+
+    def seats(self) -> dict[Seat, str]:
+        """Each seat with its token. A character that has just joined gets one here."""
+        characters = (p for p in self._table.state.pawns.values() if isinstance(p, Character))
+        seats = [GM, *(Seat("player", pawn.id) for pawn in characters), SPECTATOR]
+        if new := {_key(seat): _new_token() for seat in seats if _key(seat) not in self._tokens}:
+            self._store(new)
+        return {seat: self._tokens[_key(seat)] for seat in seats}
+
+    def seat_of(self, user: str) -> Seat | None:
+        found = [
+            s for s, t in self.seats().items() if t and hmac.compare_digest(_bare(t), _bare(user))
+        ]
+        return found[0] if found else None
+
+    def renew(self, seat: Seat) -> None:
+        self._store({_key(seat): _new_token()})
+
+    def revoke(self, seat: Seat) -> None:
+        self._store({_key(seat): ""})
+
+    def _store(self, changes: dict[str, str]) -> None:
+        write_over(self._path, msgspec.json.encode(self._tokens | changes), mode=0o600)
+        self._tokens |= changes
+
+
+def _key(seat: Seat) -> str:
+    return seat.role if seat.pawn is None else f"{seat.role} {seat.pawn}"

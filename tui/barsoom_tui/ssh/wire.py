@@ -1,0 +1,79 @@
+"""The bytes to and from one guest, bounded both ways."""
+
+import asyncio
+from contextlib import suppress
+
+import asyncssh
+
+MAX_UNREAD = 16_384
+MAX_UNSENT = 64_000
+DRAIN_POLL_SECONDS = 0.1
+DEFAULT_SIZE = (80, 24)
+SMALLEST, LARGEST = (20, 8), (240, 72)
+
+
+def clamp_size(width: int, height: int) -> tuple[int, int]:
+    """A client that does not know its size says 0."""
+    if not width or not height:
+        return DEFAULT_SIZE
+    return max(SMALLEST[0], min(width, LARGEST[0])), max(SMALLEST[1], min(height, LARGEST[1]))
+
+
+class Wire:
+    """``wake`` is set whenever there is input, a new size, or the end."""
+
+    def __init__(
+        self, channel: asyncssh.SSHServerChannel[bytes], connection: asyncssh.SSHServerConnection
+    ) -> None:
+        self.size = DEFAULT_SIZE
+        self.ended = False
+        self.unread = bytearray()
+        self.wake = asyncio.Event()
+        self._channel = channel
+        self._connection = connection
+
+    @property
+    def unsent(self) -> int:
+        """A client can grant a huge window and then not read, which fills the transport instead."""
+        transport = self._connection._transport
+        below = transport.get_write_buffer_size() if transport else 0
+        return self._channel.get_write_buffer_size() + below
+
+    @property
+    def stalled(self) -> bool:
+        return self.unsent > MAX_UNSENT
+
+    def receive(self, data: bytes) -> None:
+        """A flood's excess is dropped."""
+        if not self.ended:
+            self.unread += data[: MAX_UNREAD - len(self.unread)]
+            self.wake.set()
+
+    def resize(self, width: int, height: int) -> None:
+        self.size = clamp_size(width, height)
+        self.wake.set()
+
+    def end(self, discard: bool = False) -> None:
+        self.ended = True
+        if discard:
+            self.unread.clear()
+        self.wake.set()
+
+    def take(self, count: int) -> bytes:
+        taken = bytes(self.unread[:count])
+        del self.unread[:count]
+        return taken
+
+    def take_line(self) -> bytes | None:
+        if (end := self.unread.find(b"\n")) >= 0:
+            return self.take(end + 1)
+        full = len(self.unread) >= MAX_UNREAD
+        return self.take(MAX_UNREAD) if self.unread and (full or self.ended) else None
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            self._channel.write(text.encode(errors="replace"))
+
+    async def drained(self) -> None:
+        while self.stalled and not self._channel.is_closing():
+            await asyncio.sleep(DRAIN_POLL_SECONDS)

@@ -1,0 +1,56 @@
+"""After a chase: a recap to hand out, and the party's next chase."""
+
+from functools import partial
+
+from barsoom.errors import IllegalCommandError
+from barsoom.message import join, say
+from barsoom.storage.drafts import ScenarioDraft, next_chase, scenario_toml
+from barsoom.storage.files import write_new
+from barsoom.storage.shelf import free_path, saves_folder
+from barsoom.text.exports import EXPORTS
+from barsoom.text.recap import Recap
+from barsoom_tui.ui.dialogs import Choice, Notice
+from barsoom_tui.ui.screens.chase import ChaseScreen
+
+
+def export_menu(chase: ChaseScreen) -> Choice:
+    table = chase.viewer.table
+
+    def export(kind: str, secrets: bool) -> None:
+        folder = table.path.parent if table.path else saves_folder()
+        name = table.path.stem if table.path else table.header.scenario.title
+        path = free_path(folder, name + " gm" * secrets, f".{kind}")
+        write_new(path, EXPORTS[kind](Recap(table.history.path, chase.tr, secrets)).encode())
+        chase.app.open(Notice([join(str(path.absolute()))], say("The recap is written")))
+
+    kinds = {
+        "html": say("One web page, with charts"),
+        "md": say("Markdown"),
+        "csv": say("All rolls, as CSV"),
+    }
+    answers = [(label, partial(export, kind, False)) for kind, label in kinds.items()]
+    for kind, label in kinds.items() if chase.viewer.secrets else ():
+        answers.append(
+            (say("{recap}, with the GM's secrets", recap=label), partial(export, kind, True))
+        )
+    return Choice(say("Write a recap"), answers)
+
+
+def next_chase_menu(chase: ChaseScreen) -> Choice:
+    if not chase.viewer.secrets:
+        raise IllegalCommandError(say("This would show the GM's secrets, which are hidden."))
+
+    def prepare(rest: bool) -> None:
+        from barsoom_tui.ui.screens.editor import EditorScreen
+
+        draft = ScenarioDraft(scenario_toml(next_chase(chase.viewer.table.state, rest)))
+        chase.unless_guests_mind(lambda: chase.app.close(chase, then=EditorScreen(draft)))
+
+    return Choice(
+        say("The next chase"),
+        [
+            (say("At once: exhaustion and wounds stay"), partial(prepare, False)),
+            (say("After a rest: exhaustion is cleared, wounds stay"), partial(prepare, True)),
+        ],
+        [say("The party keeps what it has learnt. The editor opens, to choose the next pursuers.")],
+    )

@@ -1,0 +1,54 @@
+"""What a chase answers when asked: why, where things stand, its keys and its rules."""
+
+from barsoom.message import say
+from barsoom.text import words
+from barsoom.text.columns import columns
+from barsoom.text.lines import help_lines
+from barsoom.text.status import status
+from barsoom_tui.ui.actions import key_name
+from barsoom_tui.ui.dialogs import Reader
+from barsoom_tui.ui.screens.chase import ChaseScreen
+from barsoom_tui.ui.screens.rules import RulesReference
+from barsoom_tui.ui.widgets.pawns import ONLINE, OWN_DICE
+from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked, told
+
+
+def why_reader(chase: ChaseScreen, name: str = "") -> Reader:
+    lines = chase.viewer.why(name)
+    return Reader(say("Why?"), lambda: told(lines, chase.tr))
+
+
+def status_reader(chase: ChaseScreen) -> Reader:
+    return Reader(
+        say("Where things stand"), lambda: inked(map(chase.tr, status(chase.viewer.view)))
+    )
+
+
+def rules_in_force(chase: ChaseScreen, topic: str = "") -> RulesReference:
+    return RulesReference(chase.viewer.view.rules, topic)
+
+
+def help_reader(chase: ChaseScreen) -> Reader:
+    tr, plays = chase.tr, chase.viewer.seat.role != "spectator"
+    keys = [
+        (tr(key_name(action.keys)), tr(action.help))
+        for action in chase.named_actions().values()
+        if action.help
+    ]
+    if plays:
+        keys.insert(1, ("1–6", tr(say("Type real dice, then Enter"))))
+    if chase.is_gm:
+        keys.append(("← →", tr(say("Change the secret target of the pending test"))))
+    keys += [("↑ ↓", tr(say("Scroll the track and the pawns")))]
+    keys += [(f"{tr(key_name('pageup'))} {tr(key_name('pagedown'))}", tr(say("Scroll the log")))]
+    signs = [
+        ("(I) [T]", say("A quarry, and a pursuer on its zone")),
+        ("▶ ▷", say("The pawn whose turn it is, and others that owe a roll")),
+        ("● ○", say("A die that succeeds, and one that does not")),
+        (f"{OWN_DICE} {ONLINE}", say("A pawn with real dice, and one whose player is connected")),
+    ]
+    lines = [(tr(say("Keys")), HEADING), *inked(columns(keys)), BLANK, (tr(say("Signs")), HEADING)]
+    lines += inked(columns([(sign, tr(meaning)) for sign, meaning in signs]))
+    if plays:
+        lines += [BLANK, (tr(say("Commands")), HEADING), *inked(help_lines(tr, chase.is_gm))]
+    return Reader(say("Help"), lambda: [*lines, BLANK, (tr(words.CREDIT), "dim")])

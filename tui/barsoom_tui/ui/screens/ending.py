@@ -1,0 +1,98 @@
+"""Who got away and in what state, how the odds swung, and the roll that decided it."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from barsoom.chase.pawns import PawnId
+from barsoom.chase.views import PawnView
+from barsoom.message import say
+from barsoom.text import words
+from barsoom.text.figures import escape_chance, percent, sparkline
+from barsoom.text.narration import narrate
+from barsoom.text.status import condition, fate
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.dialogs import Reader
+from barsoom_tui.ui.screens.chase import ChaseScreen
+from barsoom_tui.ui.widgets.text import BLANK, HEADING
+
+if TYPE_CHECKING:
+    from barsoom.odds.live import Swing
+
+LONGEST_SWING = 10
+
+
+class Ending(Reader):
+    """Enter does nothing here: a GM who is still pressing it must not miss the ending."""
+
+    def __init__(self, chase: ChaseScreen) -> None:
+        super().__init__(words.PHASES["over"], self._lines)
+        self.chase = chase
+        self.viewer = chase.viewer
+        self._swings: dict[PawnId, Swing] = {}
+
+    def begin(self) -> None:
+        path, viewer = list(self.viewer.table.history.path), self.viewer
+        quarries = [pawn.id for pawn in viewer.view.side("pursued")]
+
+        def look_back() -> "dict[PawnId, Swing]":
+            from barsoom.odds.live import MAX_SWING, swing
+
+            return {
+                quarry: swing(
+                    [m for m in path[-MAX_SWING:] if viewer.may_see_odds(quarry, m)], quarry
+                )
+                for quarry in quarries
+            }
+
+        if viewer.table.forecast.enabled:
+            self.compute(look_back, self._swings.update)
+
+    def fill(self) -> None:
+        super().fill()
+        if self.viewer.view.phase != "over":
+            self.call_next(self.close)
+
+    def actions(self) -> list[Action]:
+        named = self.chase.named_actions()
+        offered = (named.get(name) for name in ("export", "next_chase", "timeline", "undo", "quit"))
+        *others, leave = (
+            action._replace(run=self.closing(partial(self.chase.run, action)))
+            for action in offered
+            if action
+        )
+        return [Action("escape", say("board"), self.close), *others, leave]
+
+    def _lines(self) -> Iterator[Span]:
+        view, tr = self.viewer.view, self.tr
+        for pawn in view.pawns.values():
+            if pawn.lane:
+                escaped = pawn.lane.outcome == "escaped"
+                yield (tr(fate(pawn, view)), "good bold" if escaped else "bad bold")
+                yield (f"  {tr(condition(pawn, view))}", "ink")
+            elif pawn.character:
+                yield (f"{pawn.name} · {tr(condition(pawn, view))}", "dim")
+        if swings := [line for pawn in view.side("pursued") for line in self._swing(pawn)]:
+            yield from [BLANK, (tr(say("The chance of escape, round by round")), HEADING), *swings]
+
+    def _swing(self, quarry: PawnView) -> Iterator[Span]:
+        swing, tr = self._swings.get(quarry.id), self.tr
+        if not swing or len(swing.by_round) < 2:
+            return
+        steps = [tr(escape_chance(odds, 0)) for odds in swing.by_round]
+        if len(steps) > LONGEST_SWING:
+            steps[LONGEST_SWING // 2 : -LONGEST_SWING // 2] = ["…"]
+        chart = sparkline([odds.escape for odds in swing.by_round[-40:]])
+        chart *= self.app.palette.terminal.unicode
+        yield (f"{quarry.name}  {' → '.join(steps)}  {chart}", "accent")
+        if swing.decisive and swing.before != swing.after:
+            scene = self.viewer.scene(swing.decisive)
+            text = say(
+                "Decisive roll ({when}, from {before} to {after}): {roll}",
+                when=words.when(scene.phase, scene.round),
+                before=percent(swing.before, 0),
+                after=percent(swing.after, 0),
+                roll=narrate(scene)[0].text,
+            )
+            yield (f"  {tr(text)}", "dim")

@@ -1,0 +1,157 @@
+"""Continue a chase, or start one."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from barsoom.chase.scenario import Scenario
+from barsoom.errors import BarsoomError
+from barsoom.message import Message, say
+from barsoom.storage.saves import looks_like_save
+from barsoom.storage.scenarios import BUNDLED, load_scenario, scenario_path
+from barsoom.storage.shelf import newest_first, saves_folder, scenarios_folder
+from barsoom_tui.ui.actions import CHASE_KEYS, Action
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.page import Page
+from barsoom_tui.ui.screens.previews import save_preview, scenario_preview
+from barsoom_tui.ui.widgets.banner import Banner
+from barsoom_tui.ui.widgets.bars import KeyBar
+from barsoom_tui.ui.widgets.picker import Entry, Picker
+from barsoom_tui.ui.widgets.text import TextPanel, inked
+
+# An entry, what the panel beside it says, and its scenario's file if it has one.
+Item = tuple[Entry, Callable[[], list[Span]], Path | None]
+
+
+class HomeScreen(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self.picker = Picker("")
+        self.preview = TextPanel()
+        self._items: list[Item] = []
+        self._listed_in = ""
+
+    def compose(self) -> ComposeResult:
+        yield Banner()
+        yield Horizontal(self.picker, self.preview, classes="row")
+        yield KeyBar(kept=2)
+
+    def resume(self) -> None:
+        self._listed_in = ""
+        self.show()
+
+    def fill(self) -> None:
+        if self._listed_in != self.tr.code:
+            saves = newest_first(saves_folder())
+            # The cursor starts on the chase to continue, or else on the first scenario.
+            at = None if self._listed_in else 0 if saves else 2
+            self._items, self._listed_in = list(self._list(saves)), self.tr.code
+            self.picker.offer([entry for entry, _, _ in self._items], self.tr(say("Play")), at)
+        entry, preview, _ = self._item
+        try:
+            lines = preview()
+        except BarsoomError as error:
+            lines = inked(map(self.tr, error.problems), "bad")
+        self.preview.say(lines, entry.label.strip())
+
+    def actions(self) -> list[Action]:
+        actions = [*self.picker.actions(), Action("enter space", say("open"), self.picker.choose)]
+        if path := self._item[2]:
+            actions.append(Action("e", say("edit"), partial(self._edit, path)))
+            actions.append(Action("l", say("lab"), partial(self._lab, path)))
+        return [
+            *actions,
+            Action("t", say("tour"), self._tour),
+            Action("s", say("saves"), self._saves),
+            Action("b ?", say("rules"), self._rules),
+            Action(",", say("settings"), self._settings),
+            Action("f", CHASE_KEYS["language"].label, self.app.switch_language),
+            Action("q", say("quit"), self.close),
+        ]
+
+    @property
+    def _item(self) -> Item:
+        return self._items[self.picker.highlighted or 0]
+
+    def _list(self, saves: list[Path]) -> Iterator[Item]:
+        tr = self.tr
+
+        def plain(label: Message, run: Callable[[], object] | None, text: Message) -> Item:
+            return Entry(tr(label), run), lambda: [(tr(text), "ink")], None
+
+        tour = say(
+            "Five minutes to learn the lunar rules, by playing them. A guide explains each step."
+        )
+        if saves:
+            entry = Entry(
+                tr(say("Continue: {name}", name=saves[0].stem)), partial(self._open, saves[0])
+            )
+            yield entry, cache(partial(save_preview, saves[0], tr)), None
+        else:
+            yield plain(say("New here? Take the tour"), self._tour, tour)
+        yield plain(say("Start a chase"), None, tour)
+        for path in [*map(scenario_path, BUNDLED), *newest_first(scenarios_folder(), ".toml")]:
+            read = cache(partial(load_scenario, path))
+            entry = Entry(f"  {self._title(read, path)}", partial(self._open, path))
+            yield entry, cache(lambda read=read: scenario_preview(read(), tr)), path
+        yield plain(
+            say("Write a scenario"), self._edit, say("Pawns, house rules, and where play starts.")
+        )
+        yield plain(
+            say("Open a file"), self._ask_file, say("A scenario or a save, from any folder.")
+        )
+        yield plain(say("Saves"), self._saves, say("Resume, copy, rename or delete a chase."))
+        if saves:
+            yield plain(say("Take the tour"), self._tour, tour)
+        yield plain(say("Rules"), self._rules, say("The rules, each marked printed or house."))
+        yield plain(say("Settings"), self._settings, CHASE_KEYS["settings"].help)
+
+    def _title(self, read: Callable[[], Scenario], path: Path) -> str:
+        try:
+            return read().title_in(self.tr.code)
+        except BarsoomError:
+            return self.tr(say("{name} (unreadable)", name=path.name))
+
+    def _open(self, path: Path) -> None:
+        from barsoom_tui.ui.screens.opening import new_chase, resume
+
+        self.app.open(resume(path) if looks_like_save(path) else new_chase(load_scenario(path)))
+
+    def _ask_file(self) -> None:
+        from barsoom_tui.ui.screens.open_file import ask_file
+
+        self.app.open(ask_file(self))
+
+    def _edit(self, path: Path | None = None) -> None:
+        from barsoom_tui.ui.screens.editor import edit
+
+        self.app.open(edit(path, self.tr))
+
+    def _lab(self, path: Path) -> None:
+        from barsoom_tui.ui.screens.lab import LabScreen
+
+        self.app.open(LabScreen(load_scenario(path)))
+
+    def _tour(self) -> None:
+        from barsoom_tui.demo.tour_screen import TourScreen
+
+        self.app.open(TourScreen())
+
+    def _saves(self) -> None:
+        from barsoom_tui.ui.screens.saves import SavesScreen
+
+        self.app.open(SavesScreen())
+
+    def _rules(self) -> None:
+        from barsoom.rules.ruleset import Ruleset
+        from barsoom_tui.ui.screens.rules import RulesReference
+
+        self.app.open(RulesReference(Ruleset()))
+
+    def _settings(self) -> None:
+        from barsoom_tui.ui.screens.preferences import SettingsMenu
+
+        self.app.open(SettingsMenu())

@@ -1,0 +1,228 @@
+"""The lab: change a value on the left, and see the odds move on the right."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from barsoom.chase.scenario import Scenario
+from barsoom.chase.variants import vary
+from barsoom.message import Message, say
+from barsoom.storage.scenarios import load_rules
+from barsoom.table import Table
+from barsoom.text import words
+from barsoom.viewer import Viewer
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.dialogs import BACK, Choice, Question, Reader, Search
+from barsoom_tui.ui.page import Page
+from barsoom_tui.ui.screens import lab_studies as studies
+from barsoom_tui.ui.screens.lab_studies import Knob, knobs
+from barsoom_tui.ui.widgets.bars import KeyBar, TitleBar
+from barsoom_tui.ui.widgets.heat_map import HeatMap
+from barsoom_tui.ui.widgets.picker import Entry, Picker, turning
+from barsoom_tui.ui.widgets.text import TextPanel
+
+
+class LabScreen(Page):
+    """A is the scenario as it was, or as last kept; B has the changes."""
+
+    LETS_PLAY_GO_ON = False
+
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__()
+        self.kept = scenario
+        self.tried = scenario
+        self.lane = 0
+        self.picker = Picker("")
+        self.report = TextPanel()
+        self._knobs: list[Knob | None] = []
+        self._asked_for: object = None
+        self._lines: list[Span] = []
+
+    def compose(self) -> ComposeResult:
+        title = say("Lab · {title}", title=self.kept.title_in(self.tr.code))
+        yield TitleBar(lambda: self.tr(title))
+        yield Horizontal(self.picker, self.report, classes="row")
+        yield KeyBar(kept=2)
+
+    def on_resize(self) -> None:
+        self.picker.styles.width = max(34, min(48, self.size.width // 3))
+        self.show()
+
+    def fill(self) -> None:
+        self._list_knobs()
+        kept, tried, lane, tr = self.kept, self.tried, self.lane, self.tr
+        width = self.app.size.width - max(34, min(48, self.app.size.width // 3)) - 4
+        if (asked := (kept, tried, lane, tr, width)) != self._asked_for:
+            self._asked_for, self._lines = asked, [(tr(words.WORKING), "dim")]
+            work = partial(studies.side_by_side, kept, tried, lane, tr, width)
+            self.compute(work, partial(setattr, self, "_lines"))
+        self.report.say(self._lines, tr(say("A as it was · B with your changes")))
+
+    def actions(self) -> list[Action]:
+        return [
+            Action("pageup", None, lambda: self.report.turn_by_key("pageup")),
+            Action("pagedown", None, lambda: self.report.turn_by_key("pagedown")),
+            *self.picker.actions(),
+            Action("right", say("change"), partial(self.picker.turn, 1)),
+            Action("left", None, partial(self.picker.turn, -1)),
+            Action("enter", None, self.picker.choose),
+            Action(
+                "e", say("even chance"), self._even, say("Which value makes this an even chance?")
+            ),
+            Action("m", say("heat map"), self._map, say("A heat map of this value and another")),
+            Action("s", say("sample"), self._samples, say("Watch a typical, short or long chase")),
+            Action("tab", say("lane"), self._next_lane, say("Turn to the next lane")),
+            Action(
+                "r", say("ruleset"), self._ask_ruleset, say("Give B the rules of a ruleset file")
+            ),
+            Action("k", say("keep"), self._keep, say("Keep B as the new A")),
+            Action("u", say("reset"), self._reset, say("Set B back to A")),
+            Action("?", say("more"), self._more),
+            Action("escape q", BACK, self.close),
+        ]
+
+    @property
+    def _knob(self) -> Knob | None:
+        return self._knobs[self.picker.highlighted or 0]
+
+    def _list_knobs(self) -> None:
+        before = {knob.path: knob.value for knob in knobs(self.kept)}
+        self._knobs, entries, owner = [], [], None
+        for knob in knobs(self.tried):
+            if knob.owner != owner:
+                owner = knob.owner
+                self._knobs.append(None)
+                entries.append(Entry(self.tr(owner)))
+            changed = "*" * (before.get(knob.path) != knob.value)
+            label, value = self.tr(knob.label)[:17], self.tr(knob.shown) + changed
+            change = partial(self._change, knob)
+            entry = turning(label, value, knob.choices, knob.value, change)
+            typed = partial(self._ask, knob)
+            self._knobs.append(knob)
+            entries.append(entry._replace(choose=typed, turn=entry.turn if knob.choices else None))
+        self.picker.offer(entries, "B")
+
+    def _change(self, knob: Knob, value: str) -> None:
+        self.tried = vary(self.tried, {knob.path: value})
+
+    def _ask(self, knob: Knob) -> None:
+        self.app.open(Question(knob.name, partial(self._change, knob), knob.value))
+
+    def _keep(self) -> None:
+        self.kept = self.tried
+
+    def _reset(self) -> None:
+        self.tried = self.kept
+
+    def _next_lane(self) -> None:
+        self.lane = (self.lane + 1) % sum(pawn.side == "pursued" for pawn in self.tried.pawns)
+
+    def _more(self) -> None:
+        entries = [
+            Entry(a.keys, partial(self.run, a), self.tr(a.help)) for a in self.actions() if a.help
+        ]
+        self.app.open(Search(say("What do you want to do?"), entries))
+
+    def _ask_ruleset(self) -> None:
+        from barsoom_tui.ui.screens.open_file import FileQuestion
+
+        def load(path: Path) -> None:
+            self.tried = vary(replace(self.tried, rules=load_rules(path, self.kept.rules)), {})
+
+        self.app.open(FileQuestion(say("A ruleset file for B"), load))
+
+    def _choose_knob(
+        self, title: Message, then: Callable[[Knob], object], but: Knob | None = None
+    ) -> None:
+        offered = [knob for knob in knobs(self.tried) if knob.choices and knob != but]
+        entries = [Entry(self.tr(k.owner), partial(then, k), self.tr(k.label)) for k in offered]
+        at = offered.index(self._knob) if self._knob in offered else 0
+        self.app.open(Search(title, entries, at))
+
+    def _even(self) -> None:
+        def study(knob: Knob) -> None:
+            work = partial(studies.even_chance_lines, self.tried, knob, self.lane, self.tr)
+            self.app.open(Study(say("An even chance"), work))
+
+        self._choose_knob(say("Which value makes this an even chance?"), study)
+
+    def _map(self) -> None:
+        def study(down: Knob, across: Knob) -> None:
+            self.app.open(HeatMapDialog(self.tried, down, across, self.lane))
+
+        def second(down: Knob) -> None:
+            self._choose_knob(say("Heat map: the columns"), partial(study, down), down)
+
+        self._choose_knob(say("Heat map: the rows"), second)
+
+    def _samples(self) -> None:
+        scenario = self.tried
+
+        def watch(table: Table) -> None:
+            from barsoom_tui.ui.screens.timeline import TimelineScreen
+
+            self._asked_for = None
+            self.app.open(TimelineScreen(Viewer(table)))
+
+        def sample(kind: str) -> None:
+            self._lines = [(self.tr(words.WORKING), "dim")]
+            self.compute(partial(studies.sampled_chase, scenario, kind), watch)
+            self.show()
+
+        kinds = {
+            "typical": say("A typical chase"),
+            "shortest": say("The shortest chase"),
+            "longest": say("The longest chase"),
+        }
+        answers = [(label, partial(sample, kind)) for kind, label in kinds.items()]
+        text = say(
+            "Of {n} sampled chases. It opens on the timeline, to watch or to branch.",
+            n=studies.SAMPLED,
+        )
+        self.app.open(Choice(say("Watch a sampled chase"), answers, [text]))
+
+
+class Study(Reader):
+    """A long piece of work, which is told to stop when the dialog closes."""
+
+    def __init__(self, title: Message, work: Callable[[Event], list[Span]]) -> None:
+        super().__init__(title, lambda: self._found or [(self.tr(words.WORKING), "dim")])
+        self._work = work
+        self._found: list[Span] = []
+        self.closed = Event()
+
+    def begin(self) -> None:
+        self.compute(partial(self._work, self.closed), self._found.extend)
+
+    def leave(self) -> None:
+        self.closed.set()
+
+
+class HeatMapDialog(Study):
+    def __init__(self, scenario: Scenario, down: Knob, across: Knob, lane: int) -> None:
+        self.map = HeatMap(down.choices, across.choices)
+
+        def work(closed: Event) -> list[Span]:
+            self.map.cells = studies.grid(scenario, down, across, lane, closed)
+            name = [pawn for pawn in scenario.pawns if pawn.side == "pursued"][lane].name
+            caption = say(
+                "Chance of escape of {name}. Rows: {down}. Columns: {across}.",
+                name=name,
+                down=down.name,
+                across=across.name,
+            )
+            return [(self.tr(caption), "ink")]
+
+        super().__init__(say("Heat map"), work)
+
+    def controls(self) -> list[HeatMap]:
+        return [self.map]
+
+    def press_other(self, key: str) -> None:
+        self.map.turn({"up": -1, "down": 1}.get(key, 0))

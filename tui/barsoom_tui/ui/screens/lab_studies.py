@@ -1,0 +1,162 @@
+"""What the lab can vary, and what it works out. All of it runs off the keys' thread."""
+
+from collections.abc import Iterator, Sequence
+from threading import Event
+from typing import NamedTuple
+
+from barsoom.chase.keys import misplaced_key
+from barsoom.chase.pawns import Character, Group
+from barsoom.chase.scenario import Scenario
+from barsoom.chase.state import MAX_ROUNDS
+from barsoom.chase.variants import vary
+from barsoom.errors import InvalidInputError
+from barsoom.message import Message, join, say
+from barsoom.odds.results import LaneOdds
+from barsoom.rules.keys import spell_rule
+from barsoom.table import Table
+from barsoom.text import words
+from barsoom.text.columns import bar, columns
+from barsoom.text.completion import key_choices, rule_choices
+from barsoom.text.figures import best_summary, decimal, escape_chance, paired_histogram, percent
+from barsoom.text.language import Language
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked
+
+SAMPLED = 200
+_PAWN_KEYS = (
+    "gait", "speed", "zone", "strength", "agility", "mass", "resistance", "breath", "fly",
+    "leap_mastery", "flight_mastery", "leap_target", "flight_target", "exhaustion", "wounds",
+)  # fmt: skip
+
+
+class Knob(NamedTuple):
+    path: str
+    owner: Message
+    label: Message
+    value: str
+    shown: Message
+    choices: Sequence[str]
+
+    @property
+    def name(self) -> Message:
+        return join(self.owner, self.label, separator=", ")
+
+
+def knobs(scenario: Scenario) -> Iterator[Knob]:
+    rules = scenario.rules
+    for pawn in scenario.pawns:
+        winged = isinstance(pawn, Character) and pawn.winged
+        for key in _PAWN_KEYS:
+            needs_wings = key.startswith("fl")
+            if misplaced_key(key, isinstance(pawn, Group), pawn.side) or (
+                needs_wings and not winged
+            ):
+                continue
+            value = getattr(pawn, key)
+            choices = [
+                each for each in key_choices(key, rules, winged, pawn.side) if each != "none"
+            ]
+            shown = join(words.key_value(key, value))
+            yield Knob(
+                f"{pawn.name}.{key}", join(pawn.name), words.KEYS[key], str(value), shown, choices
+            )
+    for key, label in words.RULE_NAMES.items():
+        value = spell_rule(rules, key)
+        yield Knob(
+            f"rules.{key}", say("House rules"), label, value, join(value), rule_choices(key, rules)
+        )
+
+
+def _lanes(scenario: Scenario, detailed: bool = False) -> list[LaneOdds]:
+    from barsoom.odds.lanes import chase_odds
+    from barsoom.odds.outset import position
+
+    return chase_odds(position(scenario), detailed=detailed).lanes
+
+
+def side_by_side(
+    kept: Scenario, tried: Scenario, lane: int, tr: Language, width: int
+) -> list[Span]:
+    before, after = _lanes(kept, detailed=True), _lanes(tried, detailed=True)
+    rows = [[tr(say("escape")), "A", "B", "", ""]]
+    for a, b in zip(before, after, strict=True):
+        moved = Message("{points:+.1f}", {"points": 100 * (b.escape - a.escape)})
+        chart = bar(b.escape, max(0, min(40, width - 44)))
+        rows.append([a.name[:12], tr(escape_chance(a)), tr(escape_chance(b)), tr(moved), chart])
+    a, b = before[lane], after[lane]
+    figures = (
+        (say("caught"), percent(a.caught), percent(b.caught)),
+        (say("endless"), percent(a.endless), percent(b.endless)),
+        (say("rounds"), decimal(a.mean_rounds), decimal(b.mean_rounds)),
+        (say("exhaustion"), decimal(a.mean_exhaustion), decimal(b.mean_exhaustion)),
+        (say("wounds"), decimal(a.mean_wounds), decimal(b.mean_wounds)),
+    )
+    table = columns(rows + [[*map(tr, row), "", ""] for row in figures], right={1, 2, 3})
+    lines = [(table[0], "dim"), *inked(table[1 : len(rows)], "accent bold")]
+    lines += [BLANK, (a.name, HEADING), *inked(table[len(rows) :])]
+    lines += inked(map(tr, best_summary(b.best) if b.best else ()), "gm")
+    for title, shares in (
+        (say("The round in which it ends"), (a.lengths, b.lengths)),
+        (say("Exhaustion at the end"), (a.exhaustion, b.exhaustion)),
+    ):
+        if bars := paired_histogram(*shares, max(4, min(30, (width - 26) // 2)), tr):
+            lines += [BLANK, (tr(title), HEADING), *inked(bars)]
+    return lines
+
+
+def _lane_with(scenario: Scenario, changes: dict[str, object], lane: int) -> LaneOdds | None:
+    """None where the values do not go together, such as a start zone beyond the track."""
+    from barsoom.odds.lanes import lane_odds
+    from barsoom.odds.outset import position
+
+    try:
+        state = position(vary(scenario, changes))
+    except InvalidInputError:
+        return None
+    return lane_odds(state, [p for p in state.pawns.values() if p.side == "pursued"][lane])
+
+
+def even_chance_lines(
+    scenario: Scenario, knob: Knob, lane: int, tr: Language, closed: Event
+) -> list[Span]:
+    found = {
+        value: odds
+        for value in knob.choices
+        if not closed.is_set() and (odds := _lane_with(scenario, {knob.path: value}, lane))
+    }
+    if not found:
+        return []
+    even = min(found, key=lambda value: abs(found[value].escape - 0.5))
+    verdict = say(
+        "Nearest to an even chance for {name}: {knob} = {value}, with {chance}.",
+        name=found[even].name,
+        knob=knob.name,
+        value=even,
+        chance=escape_chance(found[even]),
+    )
+    rows = [
+        ["▶" * (value == even), value, tr(escape_chance(odds)), bar(odds.escape, 40)]
+        for value, odds in found.items()
+    ]
+    return [(tr(verdict), HEADING), BLANK, *inked(columns(rows, right={1, 2}))]
+
+
+def grid(
+    scenario: Scenario, down: Knob, across: Knob, lane: int, closed: Event
+) -> dict[tuple[str, str], LaneOdds]:
+    return {
+        (row, column): odds
+        for row in down.choices
+        for column in across.choices
+        if not closed.is_set()
+        and (odds := _lane_with(scenario, {down.path: row, across.path: column}, lane))
+    }
+
+
+def sampled_chase(scenario: Scenario, kind: str) -> Table:
+    from barsoom.odds.outset import position
+    from barsoom.odds.playouts import telling_seeds
+
+    table = Table.start(scenario, telling_seeds(position(scenario), MAX_ROUNDS, SAMPLED)[kind])
+    table.play_out()
+    return table

@@ -1,0 +1,78 @@
+"""The odds of each lane and of each gait, from where the chase stands."""
+
+from collections.abc import Iterator
+
+from barsoom.chase.history import Moment
+from barsoom.message import say
+from barsoom.odds.results import LaneOdds
+from barsoom.text import words
+from barsoom.text.figures import best_summary, lane_charts, live_table
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.dialogs import Reader
+from barsoom_tui.ui.screens.chase import ChaseScreen
+from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked
+
+
+class OddsReader(Reader):
+    def __init__(self, chase: ChaseScreen) -> None:
+        super().__init__(say("Odds"), self._lines)
+        self.chase = chase
+        self.viewer = chase.viewer
+        self._asked_for: object = None
+        self._details: tuple[Moment | None, list[tuple[LaneOdds, LaneOdds]]] = (None, [])
+
+    def actions(self) -> list[Action]:
+        actions = []
+        if self.chase.is_gm:
+            on = self.viewer.table.forecast.enabled
+            label = say("turn odds off") if on else say("turn odds on")
+            actions.append(Action("x", label, lambda: self.viewer.table.show_odds(not on)))
+        if self.app.owns_machine and self.viewer.secrets:
+            actions.append(Action("l", say("lab"), self._open_lab))
+        return [*actions, *super().actions()]
+
+    def fill(self) -> None:
+        moment = self.viewer.moment
+        lanes = moment.state.lanes
+        shown = [q for q in lanes if self.viewer.may_see_odds(q) and not lanes[q].outcome]
+        if (moment, shown) != self._asked_for:
+            self._asked_for = (moment, shown)
+            self.compute(lambda: (moment, _in_detail(moment, shown)), self._keep)
+        super().fill()
+
+    def _keep(self, details: tuple[Moment, list[tuple[LaneOdds, LaneOdds]]]) -> None:
+        self._details = details
+
+    def _open_lab(self) -> None:
+        from barsoom_tui.ui.screens.lab import LabScreen
+
+        self.app.close(self, then=LabScreen(self.viewer.table.header.scenario))
+
+    def _lines(self) -> Iterator[Span]:
+        viewer, tr = self.viewer, self.tr
+        quarries = [pawn.id for pawn in viewer.view.side("pursued")]
+        allowed = list(filter(viewer.may_see_odds, quarries))
+        if lanes := list(viewer.odds().values()):
+            yield from inked(live_table(lanes, tr))
+        elif allowed:
+            yield (tr(words.WORKING), "dim")
+        if allowed != quarries:
+            yield (tr(words.ODDS_WITHHELD), "gm")
+        moment, details = self._details
+        for now, best in details if allowed and moment is viewer.moment else ():
+            if best.best:
+                yield from [BLANK, (now.name, HEADING), *inked(map(tr, best_summary(best.best)))]
+            yield from inked(lane_charts(now, tr))
+
+
+def _in_detail(moment: Moment, quarries: list[int]) -> list[tuple[LaneOdds, LaneOdds]]:
+    """Each lane as it stands, and with the best gait."""
+    from barsoom.odds.lanes import lane_odds
+    from barsoom.odds.outset import with_gait
+
+    now, best = moment.state, with_gait(moment.state, "best")
+    return [
+        (lane_odds(now, now.pawns[q], detailed=True), lane_odds(best, best.pawns[q], detailed=True))
+        for q in quarries
+    ]

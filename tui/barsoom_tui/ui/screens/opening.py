@@ -1,0 +1,42 @@
+"""Starts a scenario or resumes a save, with a way out of each trouble."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from barsoom.chase.scenario import Scenario
+from barsoom.message import Message, say
+from barsoom.storage.journal import SaveInUseError
+from barsoom.storage.saves import DamagedSaveError
+from barsoom.storage.shelf import new_save_path, salvage
+from barsoom.table import Table
+from barsoom.viewer import Viewer
+from barsoom_tui.ui.page import Page
+from barsoom_tui.ui.screens.chase import ChaseScreen
+
+
+def new_chase(scenario: Scenario) -> ChaseScreen:
+    return _chase(Table.start(scenario, save=new_save_path(scenario)))
+
+
+def resume(path: Path) -> Page:
+    """The chase, or the offer that leads to it."""
+    try:
+        return _chase(Table.open(path))
+    except SaveInUseError as error:
+        text = [*error.problems, say("If that is a dropped login, take over: nothing is lost.")]
+        return _offer(text, say("Take over, and play here"), lambda: Table.open(path, True))
+    except DamagedSaveError as error:
+        copy = partial(salvage, error)
+        label = say("Play on from a copy of all before it")
+        return _offer(error.problems, label, lambda: Table.open(copy()))
+
+
+def _chase(table: Table) -> ChaseScreen:
+    return ChaseScreen(Viewer(table))
+
+
+def _offer(text: Sequence[Message], label: Message, table: Callable[[], Table]) -> Page:
+    from barsoom_tui.ui.dialogs import Offer
+
+    return Offer(say("Resume"), text, (label, lambda: _chase(table())))

@@ -1,0 +1,49 @@
+"""A scenario or a save at a glance, with none of its secrets."""
+
+from pathlib import Path
+
+from barsoom.chase.scenario import Scenario
+from barsoom.chase.state import initial_state
+from barsoom.chase.views import view
+from barsoom.message import say
+from barsoom.storage.saves import read_save
+from barsoom.text import words
+from barsoom.text.columns import columns
+from barsoom.text.language import Language
+from barsoom.text.status import fate, moment_name, prompt
+from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked
+
+
+def scenario_preview(scenario: Scenario, tr: Language) -> list[Span]:
+    state = initial_state(scenario, 0)
+    seen = view(state, secrets=False)
+    rows = [
+        (
+            pawn.name,
+            pawn.speed,
+            tr(words.GAITS[pawn.character.next_gait]) if pawn.character else "",
+            tr(say("zone {n}", n=state.pawns[pawn.id].zone)) if pawn.side == "pursuers" else "",
+        )
+        for pawn in seen.pawns.values()
+    ]
+    inks = ("accent" if pawn.side == "pursued" else "bad" for pawn in seen.pawns.values())
+    description = scenario.description_in(tr.code)
+    return [
+        *([(description, "ink"), BLANK] if description else []),
+        *zip(columns(rows), inks, strict=True),
+        (tr(moment_name(seen)), "dim"),
+    ]
+
+
+def save_preview(path: Path, tr: Language) -> list[Span]:
+    state = read_save(path).history.head.state
+    seen = view(state, secrets=False)
+    return [
+        (state.scenario.title_in(tr.code), HEADING),
+        (tr(moment_name(seen)), "dim"),
+        BLANK,
+        *inked(tr(fate(pawn, seen)) for pawn in seen.side("pursued")),
+        BLANK,
+        *inked((tr(prompt(roll, seen.cast)) for roll in seen.owed[:1]), "accent"),
+    ]

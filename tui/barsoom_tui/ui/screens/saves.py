@@ -1,0 +1,132 @@
+"""The saves: resume, copy, rename, or move to the trash and back."""
+
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from barsoom.errors import BarsoomError
+from barsoom.message import Message, printable, say
+from barsoom.storage.saves import read_save
+from barsoom.storage.shelf import (
+    copy_save,
+    move_save,
+    newest_first,
+    rename_save,
+    saves_folder,
+    trash_folder,
+)
+from barsoom.text import words
+from barsoom.text.columns import columns
+from barsoom.text.language import Language
+from barsoom_tui.ui.actions import Action
+from barsoom_tui.ui.canvas import fit
+from barsoom_tui.ui.dialogs import BACK, Question, confirm
+from barsoom_tui.ui.page import Page
+from barsoom_tui.ui.screens.opening import resume
+from barsoom_tui.ui.widgets.bars import KeyBar, TitleBar
+from barsoom_tui.ui.widgets.picker import Entry, Picker
+
+
+class SavesScreen(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self.picker = Picker("")
+        self.in_trash = False
+        self._rows: dict[Path, tuple[str, ...]] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(lambda: self.tr(say("Trash") if self.in_trash else say("Saves")))
+        yield self.picker
+        yield KeyBar()
+
+    def begin(self) -> None:
+        folder, tr = self._folder, self.tr
+        self.compute(lambda: {path: _row(path, tr) for path in newest_first(folder)}, self._keep)
+
+    def resume(self) -> None:
+        self.begin()
+
+    def fill(self) -> None:
+        width = self.app.size.width // 4 + 2
+        rows = [[fit(cell, width) for cell in row] for row in (self._rows or {}).values()]
+        entries = [Entry(row, self._choose) for row in columns(rows)]
+        nothing = words.WORKING if self._rows is None else say("Nothing here.")
+        self.picker.offer(entries or [Entry(self.tr(nothing))], printable(str(self._folder)))
+
+    def actions(self) -> list[Action]:
+        actions = self.picker.actions()
+        if path := self._path:
+            first: Message = say("put back") if self.in_trash else say("resume")
+            actions.append(Action("enter", first, self._choose))
+        if path and not self.in_trash:
+            actions += [
+                Action("c", say("copy"), lambda: self._copy(path)),
+                Action("r", say("rename"), lambda: self._rename(path)),
+                Action("x delete", say("delete"), lambda: self._delete(path)),
+            ]
+        other = say("saves") if self.in_trash else say("trash")
+        return [*actions, Action("t", other, self._switch), Action("escape q", BACK, self.close)]
+
+    @property
+    def _folder(self) -> Path:
+        return trash_folder() if self.in_trash else saves_folder()
+
+    @property
+    def _path(self) -> Path | None:
+        at = self.picker.highlighted
+        return list(self._rows)[at] if self._rows and at is not None else None
+
+    def _keep(self, rows: dict[Path, tuple[str, ...]]) -> None:
+        self._rows = rows
+
+    def _switch(self) -> None:
+        self.in_trash, self._rows = not self.in_trash, None
+        self.begin()
+
+    def _choose(self) -> None:
+        if (path := self._path) and self.in_trash:
+            move_save(path, saves_folder())
+            self.begin()
+        elif path:
+            self.app.open(resume(path))
+
+    def _copy(self, path: Path) -> None:
+        copy_save(path)
+        self.begin()
+
+    def _rename(self, path: Path) -> None:
+        def rename(name: str) -> None:
+            rename_save(path, name)
+
+        self.app.open(Question(say("A new name for the file"), rename, printable(path.stem)))
+
+    def _delete(self, path: Path) -> None:
+        def delete() -> None:
+            move_save(path, trash_folder())
+            self.begin()
+
+        question = say("{name} goes to the trash, from which it can be put back.", name=path.name)
+        self.app.open(confirm(question, say("Move to the trash"), delete))
+
+
+def _row(path: Path, tr: Language) -> tuple[str, ...]:
+    try:
+        changed = path.stat().st_mtime
+    except OSError:
+        changed = 0
+    date = f"{datetime.fromtimestamp(changed):%Y-%m-%d %H:%M}"
+    return (*_standing(path, changed, tr), date, printable(path.stem))
+
+
+@lru_cache(maxsize=1024)
+def _standing(path: Path, changed: float, tr: Language) -> tuple[str, str]:
+    """Only a whole replay knows the round, so it is kept until the file changes."""
+    try:
+        state = read_save(path).history.head.state
+    except BarsoomError:
+        return tr(say("{name} (unreadable)", name=path.name)), ""
+    when = tr(words.when(state.phase, state.round))
+    over = f" · {tr(say('over'))}" if state.phase == "over" else ""
+    return state.scenario.title_in(tr.code), when + over
