@@ -14,6 +14,7 @@ class Forecast:
     def __init__(self) -> None:
         self.enabled = True
         self.listeners: list[Callable[[], object]] = []
+        self.solved: State | None = None
         self._position: tuple[State | None, dict[PawnId, LiveOdds]] = (None, {})
         self._wake = Condition()
         self._worker: Thread | None = None
@@ -28,7 +29,7 @@ class Forecast:
         if not self.enabled or self._position[0] is state:
             return
         with self._wake:
-            self._position = (state, {})
+            self._position, self.solved = (state, {}), None
             self._wake.notify()
         if not self._worker:
             self._worker = Thread(target=self._work, name="odds", daemon=True)
@@ -58,3 +59,4 @@ class Forecast:
                         lanes[pawn.id] = live_odds(state, pawn.id, gaits)
                 for listener in list(self.listeners) if self._position is done else ():
                     listener()
+            self.solved = state

@@ -38,6 +38,6 @@ def columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> list[s
 
 
 def bar(share: float, width: int) -> str:
-    """A bar in half cells, which every console font has."""
+    """A bar in half cells."""
     whole, half = divmod(round(share * width * 2), 2)
-    return "█" * whole + "▌" * half
+    return "━" * whole + "╸" * half

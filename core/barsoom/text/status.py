@@ -54,14 +54,12 @@ def choices_due(view: View, roll: Roll) -> list[Message]:
     lines = []
     if own and own.arriving and not own.careless:
         careful = say("{who} {who:is|are} careful.", who=pawn.persona)
-        lines.append(say("{fact} If not: {line}", fact=careful, line=f"set {name} careless true"))
+        line = f"set {name} careless true"
+        lines.append(say("{fact} If not: {line}", fact=careful, line=line))
     if own and roll.kind == "learning" and roll.skill and roll.skill in own.secret_targets:
+        rating, line = own.secret_targets[roll.skill], f"set {name} {roll.skill}_target …"
         lines.append(
-            say(
-                "The secret target is {rating}. To change it: {line}",
-                rating=own.secret_targets[roll.skill],
-                line=f"set {name} {roll.skill}_target RATING",
-            )
+            say("The secret target is {rating}. To change it: {line}", rating=rating, line=line)
         )
     return lines
 

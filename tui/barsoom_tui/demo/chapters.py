@@ -56,8 +56,7 @@ def _fall_cost(tour: Tour) -> Message:
 
 
 def _show_heroes(tour: Tour) -> None:
-    trained = (replace(_character(name), leap_mastery="normal") for name in HEROES)
-    tour.set_table("chase", *trained, _cast("Talos"))
+    tour.set_table("chase", *map(_cast, HEROES), _cast("Talos"))
 
 
 def _heroes(tour: Tour) -> Sequence[Option]:

@@ -58,12 +58,15 @@ class StandApp(BarsoomApp):
 
     def receive(self, event: events.Key | events.Paste) -> None:
         self._last_key = monotonic()
-        if self._phrase and isinstance(event, events.Key) and event.is_printable:
-            self._typed = (self._typed + _letters(event.character or ""))[-len(self._phrase) :]
-            if self._typed == self._phrase:
-                self.exit()
-                return
-        super().receive(event)
+        key = event if isinstance(event, events.Key) else None
+        if self._phrase and key and key.is_printable:
+            self._typed = (self._typed + _letters(key.character or ""))[-len(self._phrase) :]
+        if self._typed == self._phrase:
+            self.exit()
+        elif key and key.key == "escape" and len(self.pages) > 1:
+            self.reset()
+        else:
+            super().receive(event)
 
     def close(self, page: Page, then: Page | None = None) -> None:
         if page is not self.attract or not self._phrase:

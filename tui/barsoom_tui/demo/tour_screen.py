@@ -19,7 +19,9 @@ from barsoom_tui.ui.screens.rolling import RollPrompt
 from barsoom_tui.ui.screens.table_page import BoardPage, Rows
 from barsoom_tui.ui.widgets.bars import KeyBar
 from barsoom_tui.ui.widgets.prompt import PromptPanel
-from barsoom_tui.ui.widgets.text import BLANK, TextPanel
+from barsoom_tui.ui.widgets.text import TextPanel
+
+GUIDE_ROWS = 7
 
 
 class Stand(NamedTuple):
@@ -42,7 +44,7 @@ class TourScreen(BoardPage):
         self._counted: Table | None = None
 
     def below(self) -> Iterable[Widget]:
-        return [self.guide, PromptPanel(self._prompt_rows), KeyBar()]
+        return [self.guide, PromptPanel(self._prompt_rows), KeyBar(kept=2)]
 
     def leave(self) -> None:
         self.tour.close()
@@ -82,12 +84,14 @@ class TourScreen(BoardPage):
         lines = [(self.tr(join(*tour.chapter.text(tour))), "ink bold")]
         if self._finished and self.stand:
             self._count(self.stand.tally)
-            lines += [BLANK, (self.tr(self.stand.tally.summary()), "accent")]
-        self.guide.say(lines, f"{tour.at + 1}/{len(tour.chapters)} · {self.tr(tour.chapter.title)}")
+            lines.append((self.tr(self.stand.tally.summary()), "accent"))
+        self.guide.set_text(
+            lines, f"{tour.at + 1}/{len(tour.chapters)} · {self.tr(tour.chapter.title)}"
+        )
 
     def share_rows(self, width: int, height: int) -> Rows:
         """The guide takes the log's place. A small screen shows the stage only when it is meant."""
-        room = height - 4 - (8 if height < 36 else 7)
+        room = height - 4 - GUIDE_ROWS
         if room >= 24:
             track = self.track.rows_wanted(width)
             return Rows(room - track - 12, track, 12, log=False)
@@ -114,7 +118,7 @@ class TourScreen(BoardPage):
 
     def press(self, key: str) -> None:
         self.prompt.tell()
-        if self.tour.roll and not (key == "escape" and self.stand) and self.prompt.press(key):
+        if self.tour.roll and self.prompt.press(key):
             self.show()
         else:
             super().press(key)

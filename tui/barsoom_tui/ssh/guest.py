@@ -65,7 +65,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         return True
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.wire.end()
+        self.wire.end(discard=True)
 
     def dismiss(self, reason: Message) -> None:
         """Keys already on their way can do nothing more."""

@@ -81,11 +81,12 @@ class Host:
     def directions(self) -> list[Message]:
         lines = [say("Host key: {fingerprint}", fingerprint=self.fingerprint)]
         if ipaddress.ip_address(self.address).is_loopback:
+            tunnel = f"ssh -L {self.port}:{self.address}:{self.port} LOGIN@{socket.gethostname()}"
             lines.append(
                 say(
                     "Only this machine can connect. From elsewhere, tunnel first with {tunnel}, "
                     "or host with --listen 0.0.0.0.",
-                    tunnel=f"ssh -L {self.port}:{self.address}:{self.port} LOGIN@{socket.gethostname()}",
+                    tunnel=tunnel,
                 )
             )
         return lines

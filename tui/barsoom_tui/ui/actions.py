@@ -45,7 +45,7 @@ CHASE_KEYS: Mapping[str, ChaseKey] = {
     "palette": ChaseKey("p ctrl+p", say("palette"), say("Search all that can be done")),
     "rules": ChaseKey("b", say("rules"), say("Look up the rules")),
     "next_pawn": ChaseKey("tab", say("next pawn"), say("Turn to another pawn that owes a roll")),
-    "arrival": ChaseKey("c", say("careless"), say("Say who was careless on arriving")),
+    "arrival": ChaseKey("c", say("arrival"), say("Say who was careless on arriving")),
     "learn": ChaseKey("l", say("learn"), say("Choose what to learn")),
     "own_dice": ChaseKey("d", say("own dice"), say("Say who rolls their own dice")),
     "projector": ChaseKey("v", say("projector"), say("Show the projector view")),

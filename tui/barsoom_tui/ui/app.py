@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -20,7 +21,7 @@ from barsoom_tui.ui.tenant import TenantApp
 class BarsoomApp(TenantApp):
     """Only an app that ``owns_machine`` has any action that reads or writes a file."""
 
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
     TITLE = "Barsoom"
     QUIT_KEYS: ClassVar[tuple[str, ...]] = ("ctrl+c", "ctrl+q")
 

@@ -15,6 +15,7 @@ from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.page import Page
 from barsoom_tui.ui.widgets.bars import KeyBar
+from barsoom_tui.ui.widgets.panel import Panel
 from barsoom_tui.ui.widgets.picker import Entry, Picker
 from barsoom_tui.ui.widgets.text import TextPanel, inked
 
@@ -48,7 +49,18 @@ class Dialog(Page):
 
     def fill(self) -> None:
         self.box.border_title = Content(self.tr(self.heading))
-        self.text.say([*self.lines(), *inked(map(self.tr, self.problems), "bad bold")])
+        self.text.set_text([*self.lines(), *inked(map(self.tr, self.problems), "bad bold")])
+
+    def on_resize(self) -> None:
+        """A list scrolls before the text above it does, and the keys always show."""
+        text, *controls, _ = self.box.children
+        lists = [each for each in controls if isinstance(each, Picker | Panel)]
+        room = max(2, self.size.height - 3 - len(controls) + len(lists))
+        text.styles.max_height = room // 3 if lists else room
+        width = self.box.content_size.width or self.size.width - 2
+        above = min(room // 3, self.text.get_content_height(self.size, self.size, width))
+        for each in lists:
+            each.styles.max_height = max(1, room - above - 2)
 
     def press(self, key: str) -> None:
         self.problems = ()
@@ -75,10 +87,6 @@ class Reader(Dialog):
 
     def press_other(self, key: str) -> None:
         self.text.turn_by_key(key)
-
-    def on_resize(self) -> None:
-        chrome = 1 + len(self.box.children)
-        self.text.styles.max_height = max(1, self.size.height - chrome)
 
 
 class Notice(Reader):

@@ -64,13 +64,13 @@ class EditorScreen(Page):
         self.keys.offer(fields.entries(), name, None if self.on_keys else 0)
         self.subjects.set_class(self.on_keys, "resting")
         self.keys.set_class(not self.on_keys, "resting")
-        self.result.say(fields.result(), self.tr(say("Result")))
+        self.result.set_text(fields.result(), self.tr(say("Result")))
 
     def actions(self) -> list[Action]:
         picker = self.keys if self.on_keys else self.subjects
         actions = [
             *picker.actions(),
-            Action("enter space", say("change"), picker.choose),
+            Action("enter space", None, picker.choose),
             Action("tab shift+tab", None, self._switch),
             Action("right", None, partial(self.keys.turn, 1) if self.on_keys else self._switch),
             Action("left", None, lambda: self.keys.turn(-1) if self.on_keys else None),

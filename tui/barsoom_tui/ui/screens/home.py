@@ -55,7 +55,7 @@ class HomeScreen(Page):
             lines = preview()
         except BarsoomError as error:
             lines = inked(map(self.tr, error.problems), "bad")
-        self.preview.say(lines, entry.label.strip())
+        self.preview.set_text(lines, entry.label.strip())
 
     def actions(self) -> list[Action]:
         actions = [*self.picker.actions(), Action("enter space", say("open"), self.picker.choose)]

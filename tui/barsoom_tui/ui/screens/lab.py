@@ -17,7 +17,7 @@ from barsoom.table import Table
 from barsoom.text import words
 from barsoom.viewer import Viewer
 from barsoom_tui.ui.actions import Action
-from barsoom_tui.ui.canvas import Span
+from barsoom_tui.ui.canvas import Span, fit
 from barsoom_tui.ui.dialogs import BACK, Choice, Question, Reader, Search
 from barsoom_tui.ui.page import Page
 from barsoom_tui.ui.screens import lab_studies as studies
@@ -51,18 +51,18 @@ class LabScreen(Page):
         yield KeyBar(kept=2)
 
     def on_resize(self) -> None:
-        self.picker.styles.width = max(34, min(48, self.size.width // 3))
+        self.picker.styles.width = self._left
         self.show()
 
     def fill(self) -> None:
         self._list_knobs()
         kept, tried, lane, tr = self.kept, self.tried, self.lane, self.tr
-        width = self.app.size.width - max(34, min(48, self.app.size.width // 3)) - 4
+        width = self.app.size.width - self._left - 4
         if (asked := (kept, tried, lane, tr, width)) != self._asked_for:
             self._asked_for, self._lines = asked, [(tr(words.WORKING), "dim")]
             work = partial(studies.side_by_side, kept, tried, lane, tr, width)
             self.compute(work, partial(setattr, self, "_lines"))
-        self.report.say(self._lines, tr(say("A as it was · B with your changes")))
+        self.report.set_text(self._lines, tr(say("A as it was · B with your changes")))
 
     def actions(self) -> list[Action]:
         return [
@@ -88,19 +88,24 @@ class LabScreen(Page):
         ]
 
     @property
+    def _left(self) -> int:
+        return max(35, min(48, self.app.size.width // 3))
+
+    @property
     def _knob(self) -> Knob | None:
         return self._knobs[self.picker.highlighted or 0]
 
     def _list_knobs(self) -> None:
         before = {knob.path: knob.value for knob in knobs(self.kept)}
         self._knobs, entries, owner = [], [], None
+        labels = self._left - 19
         for knob in knobs(self.tried):
             if knob.owner != owner:
                 owner = knob.owner
                 self._knobs.append(None)
                 entries.append(Entry(self.tr(owner)))
             changed = "*" * (before.get(knob.path) != knob.value)
-            label, value = self.tr(knob.label)[:17], self.tr(knob.shown) + changed
+            label, value = fit(self.tr(knob.label), labels), changed + self.tr(knob.shown)
             change = partial(self._change, knob)
             entry = turning(label, value, knob.choices, knob.value, change)
             typed = partial(self._ask, knob)

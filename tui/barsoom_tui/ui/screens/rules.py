@@ -24,7 +24,8 @@ class RulesReference(Typing):
         return [Action("escape enter", BACK, self.close)]
 
     def on_resize(self) -> None:
-        self.text.styles.height = self.text.styles.max_height = max(1, self.size.height - 4)
+        """The box keeps its height, so that the line does not jump as it is typed in."""
+        self.text.styles.height = max(1, self.size.height - 4)
 
     def press_other(self, key: str) -> None:
         if key in ("up", "down", "pageup", "pagedown"):

@@ -155,7 +155,8 @@ class BoardPage(TablePage):
         middle = max(5, min(9, room - log - 3))
         track = max(3, min(self.track.rows_wanted(width), room - log - middle, max(6, room // 3)))
         spare = room - log - middle - track
-        wanted = max(12 if spare >= 16 else 9, 2 + len(self.board.view.pawns))
+        pawns = len(self.board.view.pawns)
+        wanted = max(2 + pawns, max(12, min(14, 2 + 2 * pawns)) if spare >= 16 else 9)
         more = max(0, min(wanted - middle, spare // 2))
         spare -= more
         stage = max(LEAST_STAGE, min(18, spare * 2 // 3)) if spare >= LEAST_STAGE + 3 else 0

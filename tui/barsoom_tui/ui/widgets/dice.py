@@ -48,7 +48,7 @@ class DicePanel(BoardPanel):
             self._draw_roll(canvas, last.rolled.roll, last.rolled, last.cast)
         else:
             canvas.frame(self.tr(say("Dice")), self.pointed_at)
-            nothing = say("No roll has been made yet.") if pending else say("The chase is over.")
+            nothing = say("No roll has been made yet.") if not last else say("No roll is pending.")
             canvas.write(2, 1, [(self.tr(nothing), "dim")], canvas.width - 2)
 
     def _draw_roll(
@@ -65,7 +65,10 @@ class DicePanel(BoardPanel):
         shown = self.window(canvas, len(lines), canvas.height - 1 - top)
         for y, index in enumerate(shown, top):
             canvas.write(2, y, lines[index], canvas.width - 2)
-        if len(shown) == len(lines) and (notes := self._notes(roll, rolled)):
+        notes = self._notes(roll, rolled)
+        if top + len(lines) < canvas.height - 1:
+            canvas.write(2, top + len(lines), [(notes, "dim")], canvas.width - 2)
+        elif notes and len(shown) == len(lines):
             canvas.put(1, canvas.height - 1, f" {fit(notes, width)} ", "dim")
 
     def _typed_faces(self, roll: Roll) -> list[Die]:

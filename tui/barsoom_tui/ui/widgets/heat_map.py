@@ -18,7 +18,6 @@ class HeatMap(Panel):
         self.columns = columns
         self.cells: Mapping[tuple[str, str], LaneOdds] = {}
         self.styles.height = len(rows) + 2
-        self.styles.max_height = "70vh"
 
     def draw(self, canvas: Canvas) -> None:
         left = 2 + min(12, max(map(len, self.rows)))

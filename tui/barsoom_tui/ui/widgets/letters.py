@@ -43,7 +43,7 @@ def draw_large(
     """In plain letters if the large ones would not fit. ``align`` runs from 0, left, to 1."""
     bitmap = lettering(text)
     if bitmap and len(bitmap[0]) <= width:
-        canvas.pixels(x + int(align * (width - len(bitmap[0]))), 2 * y, bitmap, ink)
+        canvas.pixels(x + int(align * (width - len(bitmap[0]))), 2 * y + 1, bitmap, ink)
     else:
         text = fit(text, width)
         canvas.put(x + int(align * (width - len(text))), y + 1, text, f"{ink} bold")

@@ -59,7 +59,7 @@ def draw_figures(
 ) -> None:
     """``highest`` is the leap that fills the sky, in metres; ``leap`` counts the leaps made."""
     ground = ground_row(canvas)
-    sprites = _LARGE if canvas.height >= 16 else _SMALL
+    sprites = _LARGE if canvas.height >= 13 else _SMALL
     sky = max(1, ground - (4 if sprites is _LARGE else 2))
     rows_per_metre = min(sky, canvas.width / 9) / highest
     columns = [round(figure.place * (canvas.width - 1)) for figure in figures]
@@ -95,7 +95,7 @@ def _draw_arc(canvas: Canvas, x: int, stride: Stride, scale: float, along: float
     take_off, ground = x + round(along * length), ground_row(canvas)
     for step in range(length + 1):
         height = _rise(step / length) * (stride.height or 0) * scale
-        canvas.put(take_off - step, ground - 1 - int(height), "·", ink)
+        canvas.put(take_off - step, ground - 1 - int(height), "•" if ground > 16 else "·", ink)
 
 
 class Stage(BoardPanel):

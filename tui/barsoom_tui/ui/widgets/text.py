@@ -39,7 +39,7 @@ class TextPanel(Panel):
         self._lines: list[Span] = []
         self._wrapped: tuple[int, list[Span]] = (0, [])
 
-    def say(self, lines: Iterable[Span], title: str = "") -> None:
+    def set_text(self, lines: Iterable[Span], title: str = "") -> None:
         self.title = title
         if (lines := list(lines)) != self._lines:
             self._lines, self._wrapped = lines, (0, [])

@@ -9,7 +9,6 @@ from barsoom.chase.views import PawnView
 from barsoom.message import say
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.text import words
-from barsoom.text.columns import bar
 from barsoom.text.figures import escape_chance
 from barsoom_tui.ui.canvas import Canvas, fit
 from barsoom_tui.ui.widgets.board_panel import SIDE_INKS, BoardPanel
@@ -139,6 +138,7 @@ class TrackPanel(BoardPanel):
         elif odds := self.board.odds.get(pawn.id):
             canvas.put_right(end, y, self.tr(escape_chance(odds, 0)), "accent")
             if self._chart:
-                canvas.put(end - 28, y, f"{bar(odds.escape, 18):░<18}", "frame")
+                full = round(18 * odds.escape)
+                canvas.write(end - 28, y, [("━" * full, "accent"), ("─" * (18 - full), "frame")])
         elif self.board.viewer.may_see_odds(pawn.id, self.board.moment):
             canvas.put_right(end, y, "…", "dim")

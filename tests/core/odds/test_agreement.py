@@ -1,0 +1,84 @@
+"""The solver, the fast engine and the event machine must tell the same story."""
+
+from math import sqrt
+from random import Random
+
+import pytest
+
+from barsoom import load_scenario, simulate
+from barsoom.odds.lanes import chase_odds
+from barsoom.odds.outset import position
+from barsoom.odds.sampling import sample
+from barsoom.table import Table
+from tests.generated import play_random_line, random_scenario
+from tests.support import FIXTURES, FULL_PROOF, GWORLS, RUNNERS, Game, scenario
+
+
+def within_four_errors(seen, chance, runs):
+    # The last term keeps the test fair where only a few runs are expected.
+    return abs(seen - chance) <= 4 * sqrt(max(0, chance * (1 - chance)) / runs) + 2 / runs
+
+
+@pytest.mark.parametrize(
+    ("name", "gait", "escape"),
+    [
+        ("issia-gworls", "great", 0.9788298254),
+        ("issia-gworls", "easy", 0.4658544882),
+        ("issia-refuge", "great", 0.2112069434),
+        ("issia-refuge", "easy", 0.0076184800),
+        ("issia-refuge", "best", 0.2112070064),
+        ("phtie-untrained", "fly", 0.3651501879),
+    ],
+)
+def test_proof_that_the_machine_lands_on_the_known_odds(name, gait, escape):
+    runs = 20_000 if FULL_PROOF else 1_500
+    example = load_scenario(FIXTURES / f"{name}.toml")
+    seen = simulate(example, runs=runs, seed=1, gait=gait, engine="events")["lanes"][0]["escape"]
+    assert abs(seen - escape) <= 4 * sqrt(escape * (1 - escape) / runs)
+
+
+@pytest.mark.parametrize("seed", range(200 if FULL_PROOF else 36))
+def test_proof_that_all_three_agree_on_generated_chases(seed):
+    random = Random(seed)
+    game = Game(table=Table.start(random_scenario(random), seed))
+    for _ in range(seed % 3 * 5):
+        play_random_line(game, random)
+    state = game.table.state
+    solved = chase_odds(state, detailed=False).lanes
+    for engine, runs in (("fast", 40_000), ("events", 1_500 if FULL_PROOF else 300)):
+        for exact, seen in zip(solved, sample(state, runs, seed, engine).lanes, strict=True):
+            if exact.exact and exact.mean_rounds and exact.mean_rounds < 30:
+                assert within_four_errors(seen.escape, exact.escape, runs), (engine, exact.name)
+                slack = 5 / sqrt(runs)
+                assert seen.mean_rounds == pytest.approx(
+                    exact.mean_rounds, abs=slack * (1 + exact.mean_rounds)
+                )
+                for mean in (
+                    ("mean_exhaustion", "mean_wounds") if exact.mean_wounds is not None else ()
+                ):
+                    assert getattr(seen, mean) == pytest.approx(getattr(exact, mean), abs=2 * slack)
+
+
+def test_a_seed_gives_the_same_sample():
+    example = load_scenario("mossy-plain")
+    first, second = (simulate(example, runs=5_000, seed=3) | {"seconds": 0} for _ in range(2))
+    assert first == second
+
+
+def test_lanes_that_share_a_pursuers_roll_escape_together_more_often_than_chance():
+    seen = simulate(scenario([RUNNERS, RUNNERS | {"name": "Others"}]), runs=50_000, seed=1)
+    assert 0.5 * 0.5 + 0.03 < seen["all_escape"] < 0.5
+
+
+@pytest.mark.parametrize("engine", ["fast", "events"])
+def test_unfinished_chases_are_counted(engine):
+    slow = {"speed": "3.1"}
+    seen = simulate(
+        scenario([RUNNERS | slow], [GWORLS | slow]), runs=60, engine=engine, max_rounds=5
+    )
+    assert (seen["unfinished_runs"], seen["lanes"][0]["unfinished"]) == (60, 1)
+
+
+def test_a_long_sample_can_be_stopped():
+    seen = sample(position(scenario()), 10**8, 1, go_on=lambda done: False)
+    assert seen.interrupted and seen.runs < 10**5

@@ -1,0 +1,106 @@
+import pytest
+
+from barsoom import exact_odds, load_scenario
+from barsoom.odds.lanes import chase_odds
+from barsoom.odds.live import swing
+from barsoom.text.figures import best_summary, escape_chance, percent
+from tests import peer
+from tests.support import FIXTURES, GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, TALOS, Game, scenario
+
+KNOWN = [
+    ("issia-gworls", "great", 0.9788298254, 3.521207),
+    ("issia-gworls", "easy", 0.4658544882, 8.209997),
+    ("issia-gworls", "best", 0.9788298254, None),
+    ("issia-refuge", "great", 0.2112069434, 2.839078),
+    ("issia-refuge", "easy", 0.0076184800, 2.122560),
+    ("issia-refuge", "best", 0.2112070064, None),
+    ("phtie-untrained", "fly", 0.3651501879, 3.533953),
+]
+
+
+@pytest.mark.parametrize(("name", "gait", "escape", "rounds"), KNOWN)
+def test_the_examples_known_odds(name, gait, escape, rounds):
+    lane = exact_odds(load_scenario(FIXTURES / f"{name}.toml"), gait=gait)["lanes"][0]
+    assert lane["exact"]
+    assert lane["escape"] == pytest.approx(escape, abs=1e-9)
+    assert lane["escape"] + lane["caught"] + lane["endless"] == pytest.approx(1, abs=1e-9)
+    assert sum(lane["lengths"]) == pytest.approx(1, abs=1e-3)
+    assert rounds is None or lane["mean_rounds"] == pytest.approx(rounds, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("pursuers", "great", "exhaustion", "rounds"),
+    [
+        ([GWORLS], True, 0, 3),
+        ([GWORLS], False, 3, 4),
+        ([TALOS], True, 5, 3),
+        ([GWORLS, TALOS], True, 1, 2),
+    ],
+)
+def test_against_an_independent_model_in_icepool(pursuers, great, exhaustion, rounds):
+    speeds = tuple(int(each["speed"][-1]) for each in pursuers)
+    _, caught = peer.after_rounds(rounds, speeds, great, exhaustion)
+    issia = ISSIA | {"gait": "great" if great else "easy", "exhaustion": exhaustion}
+    lane = exact_odds(scenario([issia], pursuers, refuge_round=rounds))["lanes"][0]
+    assert lane["caught"] == pytest.approx(caught, abs=1e-12)
+
+
+def test_an_endless_chase_has_no_mean_length():
+    slow = {"speed": "3.1"}
+    lane = exact_odds(scenario([RUNNERS | slow], [GWORLS | slow]))["lanes"][0]
+    assert (lane["escape"], lane["endless"], lane["mean_rounds"]) == (0, 1, None)
+
+
+def test_equal_groups_from_the_middle_are_an_even_chance():
+    assert exact_odds(scenario([RUNNERS]))["lanes"][0]["escape"] == pytest.approx(0.5)
+
+
+def test_in_mid_round_the_dice_already_rolled_count():
+    """Gworls on zone 2 catch a quarry with no success unless all three dice miss: 1 in 27."""
+    game = Game([RUNNERS], [GWORLS | {"zone": 2}], refuge_round=1).play("111")
+    assert chase_odds(game.table.state).lanes[0].escape == pytest.approx(1 / 27)
+
+
+def test_odds_follow_an_override():
+    """With +3 the quarry needs 6 and gworls need 3, in one round from zone 2."""
+    game = Game([RUNNERS], [GWORLS | {"zone": 2}], refuge_round=1).play(
+        "modifier Runners +3", "Gworls 311"
+    )
+    assert chase_odds(game.table.state).lanes[0].escape == pytest.approx(1 - (5 / 6) ** 3)
+
+
+def test_one_gait_that_is_always_best_is_said_plainly():
+    sure_flier = PHTIE | {"gait": "best", "flight_mastery": "perfect"}
+    best = chase_odds(Game([sure_flier], [TALOS], refuge_round=2).table.state).lanes[0].best
+    assert str(best_summary(best)[0]) == "One gait is always best here: flight."
+
+
+def test_the_table_journals_the_best_gait():
+    game = Game([ISSIA | {"gait": "best"}])
+    assert (game.pending[2], game.story()[-1]) == (4, "The best gait for Issia: great leaps.")
+
+
+def test_a_lane_over_the_budget_is_labelled_an_estimate():
+    packs = [GWORLS | {"name": f"Pack {n}"} for n in range(6)]
+    lane = chase_odds(Game([NOVICE | {"gait": "best"}], packs).table.state).lanes[0]
+    assert not lane.exact
+    assert lane.escape_interval[0] <= lane.escape <= lane.escape_interval[1]
+    assert str(escape_chance(lane)).startswith("≈")
+
+
+def test_a_chance_is_never_rounded_to_a_certainty():
+    assert [str(percent(p, 0)) for p in (0, 0.001, 0.5, 0.999, 1)] == [
+        "0%",
+        "<1%",
+        "50%",
+        ">99%",
+        "100%",
+    ]
+
+
+def test_the_decisive_roll_moved_the_odds_most():
+    game = Game([RUNNERS]).play("331", "331", "111", "333", "311", "331")
+    looked_back = swing(game.table.history.path, 1)
+    assert [round(odds.escape, 9) for odds in looked_back.by_round[:2]] == [0.5, 0.5]
+    assert looked_back.by_round[-1].escape == 0
+    assert looked_back.decisive.rolled.dice == (1, 1, 1)

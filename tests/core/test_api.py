@@ -1,0 +1,48 @@
+import inspect
+
+import pytest
+
+import barsoom
+from tests.support import FIXTURES
+
+
+def test_the_public_names_and_their_arguments_stay():
+    assert set(barsoom.__all__) >= {
+        "BarsoomError", "Chase", "IllegalCommandError", "InvalidInputError", "SaveError", "Scenario",
+        "__version__", "exact_odds", "load_scenario", "simulate", "sweep",
+    }  # fmt: skip
+    promised = {
+        barsoom.load_scenario: "source rules",
+        barsoom.exact_odds: "source gait",
+        barsoom.simulate: "source runs seed gait engine max_rounds",
+        barsoom.sweep: "scenario vary",
+        barsoom.Chase.start: "scenario seed save",
+        barsoom.Chase.open: "save take_over",
+    }
+    for function, names in promised.items():
+        assert list(inspect.signature(function).parameters)[: len(names.split())] == names.split()
+
+
+def test_a_chase_from_python(tmp_path):
+    scenario = barsoom.load_scenario(FIXTURES / "issia-gworls.toml")
+    with barsoom.Chase.start(scenario, seed=1, save=tmp_path / "chase.jsonl") as chase:
+        chase.play("3333")
+        chase.play("111")
+    with barsoom.Chase.open(tmp_path / "chase.jsonl") as chase:
+        assert chase.status()["pawns"][0]["zones"] == {"Gworls": 6}
+        assert barsoom.exact_odds(chase)["lanes"][0]["escape"] > 0.99
+        with pytest.raises(barsoom.InvalidInputError):
+            chase.play("7")
+        chase.play_out()
+        assert chase.status()["finished"]
+        assert chase.story(lang="fr")[0] == "Tour 1"
+
+
+def test_sampling_and_sweeping_from_python():
+    scenario = barsoom.load_scenario(FIXTURES / "issia-gworls.toml")
+    swept = barsoom.sweep(scenario, {"Issia.gait": ["easy", "great"]})
+    escapes = [point["lanes"][0]["escape"] for point in swept["points"]]
+    assert escapes == pytest.approx([0.4658544882, 0.9788298254], abs=1e-9)
+    assert barsoom.simulate(scenario, runs=20_000, seed=1)["all_escape"] == pytest.approx(
+        0.9788, abs=0.004
+    )

@@ -1,0 +1,158 @@
+from hashlib import blake2b
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from barsoom.chase.commands import Move, RollDice, SetKey
+from barsoom.chase.evolve import fold
+from barsoom.chase.history import Rewind, Undo
+from barsoom.chase.state import initial_state
+from barsoom.errors import IllegalCommandError, InvalidInputError
+from barsoom.seats import SPECTATOR, Seat
+from barsoom.storage.saves import read_save
+from barsoom.table import Table
+from barsoom.text.exports import EXPORTS
+from barsoom.text.language import language
+from barsoom.text.lines import VERBS
+from barsoom.text.recap import Recap
+from barsoom.viewer import Viewer
+from tests.generated import play_random_line, random_scenario
+from tests.support import GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, Game
+
+PLAYER = Seat("player", 1)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_save_always_replays_to_the_live_state(seed, tmp_path):
+    random, path = Random(seed), tmp_path / "chase.jsonl"
+    game = Game(table=Table.start(random_scenario(random), seed, path))
+    for _ in range(80):
+        play_random_line(game, random)
+        state, history = game.table.state, game.table.history
+        assert (state.phase == "over") == (not game.owed)
+        if random.random() < 0.1:
+            game.table.close()
+            game = Game(table=Table.open(path))
+            assert (game.table.state, game.table.history.undone) == (state, history.undone)
+    events = [event for moment in game.table.history.path for event in moment.action.events]
+    assert fold(initial_state(state.scenario, seed), events) == game.table.state
+    assert read_save(path).history.head.state == game.table.state
+    for code, export in zip(("en", "fr", "fr"), EXPORTS.values(), strict=True):
+        assert export(Recap(game.table.history.path, language(code), secrets=seed % 2))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_undo_then_redo_changes_nothing(seed):
+    random = Random(seed)
+    game = Game(table=Table.start(random_scenario(random), seed))
+    first = game.table.state
+    for _ in range(40):
+        play_random_line(game, random)
+    last, undone = game.table.state, 0
+    while game.table.history.head.depth:
+        game.play("undo")
+        undone += 1
+    assert game.table.state == first
+    assert game.play(*["redo"] * undone).table.state == last
+
+
+_WORDS = st.sampled_from(
+    [
+        *VERBS,
+        "Issia",
+        "Gworls",
+        "Phtie",
+        "rules.ladder",
+        "rules.",
+        "pursuers",
+        "speed=3.3",
+        "6+",
+        "3",
+        '"',
+        "name",
+        "-1",
+    ]
+)
+
+
+@settings(max_examples=400)
+@given(st.text(max_size=30) | st.lists(_WORDS | st.text(max_size=4), max_size=5).map(" ".join))
+def test_any_line_is_played_or_clearly_refused(line):
+    game = Game([ISSIA, PHTIE])
+    try:
+        game.viewer.enter(line)
+    except InvalidInputError as error:
+        assert str(error) and "\x1b" not in str(error)
+        assert game.table.history.head.depth == 0
+
+
+def test_a_seed_gives_the_same_dice_on_every_machine():
+    """Worked out apart, from the definition in docs/architecture.md."""
+    number = int.from_bytes(blake2b(b"7/chase/1/1/pace//0/0/0").digest())
+    faces = tuple(number // 6**place % 6 + 1 for place in range(3))
+    assert Game(seed=7).play("").table.history.head.rolled.dice == faces
+
+
+def test_a_rewind_is_undone_by_one_redo():
+    game = Game([RUNNERS]).play("111", "111", "111")
+    end = game.table.state
+    game.viewer.submit(Rewind(0))
+    assert (game.status["round"], game.play("redo").table.state) == (1, end)
+
+
+def test_a_branch_holds_the_active_path_and_nothing_else(tmp_path):
+    game = Game([RUNNERS]).play("333", "undo", "111", "311", "111")
+    game.table.branch(2, tmp_path / "branch.jsonl").close()
+    save = read_save(tmp_path / "branch.jsonl")
+    assert (save.history.head.state, len(save.history.moments)) == (
+        game.table.history.path[2].state,
+        3,
+    )
+
+
+@pytest.mark.parametrize(
+    ("seat", "order"),
+    [
+        (PLAYER, RollDice(2)),
+        (PLAYER, Undo()),
+        (PLAYER, Move(2, 7)),
+        (PLAYER, SetKey(1, "exhaustion", "0")),
+        (PLAYER, SetKey(1, "gait", "best")),
+        (SPECTATOR, RollDice(1)),
+    ],
+)
+def test_the_table_checks_the_seat(seat, order):
+    table = Game([NOVICE]).table
+    with pytest.raises(IllegalCommandError):
+        table.submit(order, seat)
+    assert table.history.head.depth == 0
+
+
+def test_a_roll_answered_twice_is_made_once_and_the_next_is_not_spent():
+    game = Game([ISSIA | {"gait": "great"}]).play("1111", "111")
+    player = Viewer(game.table, PLAYER)
+    game.play("222")
+    with pytest.raises(IllegalCommandError, match="just been made"):
+        player.enter("")
+    player.look()
+    with pytest.raises(IllegalCommandError, match="just been made"):
+        player.enter("")
+    assert game.pending[1] == "footing"
+
+
+def test_a_late_answer_is_refused_even_after_an_undo():
+    game = Game()
+    token = game.table.tokens[1]
+    game.play("111", "undo")
+    with pytest.raises(IllegalCommandError):
+        game.table.submit(RollDice(1), PLAYER, token)
+
+
+def test_players_roll_without_waiting_for_each_other():
+    game = Game([ISSIA, PHTIE], [GWORLS])
+    first, second = Viewer(game.table, PLAYER), Viewer(game.table, Seat("player", 2))
+    second.enter("")
+    first.enter("")
+    assert game.owed == [("Gworls", "pace")]

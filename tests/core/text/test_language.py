@@ -1,0 +1,51 @@
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po
+
+from barsoom.text.language import LOCALES, locale_language
+from tests.support import GWORLS, ISSIA, KICKAHA, Game
+
+ROOT = Path(__file__).parents[3]
+
+
+def fields(template):
+    return {name for _, name, _, _ in Formatter().parse(template) if name}
+
+
+def test_every_message_has_french_that_uses_only_its_values():
+    with (LOCALES / "fr/LC_MESSAGES/barsoom.po").open("rb") as file:
+        french = {message.id: message.string for message in read_po(file) if message.id}
+    said = {
+        found[2]
+        for folder in ("core", "tui")
+        for found in extract_from_dir(ROOT / folder, keywords={"say": None})
+    }
+    assert said == {english for english, translation in french.items() if translation}
+    # These two are given the pawn for the French alone.
+    mismatched = {english for english in said if fields(french[english]) != fields(english)}
+    assert mismatched <= {"careless", "careful"}
+
+
+@pytest.mark.parametrize(
+    ("pawn", "sentences"),
+    [
+        (ISSIA, ["Issia est imprudente.", "Les Gworls se rapprochent d'Issia\xa0: zone 3."]),
+        (KICKAHA, ["Kickaha est imprudent.", "Les Gworls se rapprochent de Kickaha\xa0: zone 3."]),
+    ],
+)
+def test_the_french_agrees_with_each_pawn(pawn, sentences):
+    game = Game([pawn], [GWORLS], "arrival").play(
+        f"set {pawn['name']} careless true", "111", "111", "311"
+    )
+    assert set(sentences) <= set(game.story("fr"))
+
+
+@pytest.mark.parametrize(
+    ("environment", "code"),
+    [({"LANG": "fr_CA.UTF-8"}, "fr"), ({"LANG": "fr_FR", "LC_ALL": "C"}, "en"), ({}, None)],
+)
+def test_the_language_of_a_locale(environment, code):
+    assert locale_language(environment) == code

@@ -1,0 +1,110 @@
+"""Someone at the app's keys, through Textual's Pilot."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key
+
+from barsoom_tui.terminal import Terminal
+from barsoom_tui.ui.app import BarsoomApp
+from barsoom_tui.ui.screens.chase import ChaseScreen
+from barsoom_tui.ui.screens.table_page import TablePage
+from barsoom_tui.ui.settings import Settings
+
+
+def key_event(key):
+    character = " " if key == "space" else key if len(key) == 1 else None
+    return events.Key(_character_to_key(key) if len(key) == 1 else key, character)
+
+
+def odds_are_in(table):
+    forecast = table.forecast
+    return not forecast.enabled or forecast._closed or forecast.solved is table.state
+
+
+class Sitting:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def page(self):
+        return type(self.app.screen).__name__
+
+    async def send(self, *sent):
+        """All at once, as a slow line delivers them."""
+        done = asyncio.Event()
+        for event in sent:
+            self.app.post_message(key_event(event) if isinstance(event, str) else event)
+        if self.app.call_later(done.set):
+            stopped = asyncio.ensure_future(self._stopped())
+            await asyncio.wait(
+                [asyncio.ensure_future(done.wait()), stopped], return_when="FIRST_COMPLETED"
+            )
+            stopped.cancel()
+            done.set()
+
+    async def press(self, *keys):
+        await self.send(*keys)
+        await self.settle()
+        return self.text
+
+    async def type(self, text):
+        return await self.press(*text, "enter")
+
+    async def settle(self):
+        """Until the screen is painted and the odds on it are in."""
+        async with asyncio.timeout(60):
+            while self.app.return_code is None:
+                await self.pilot.pause(0)
+                await self.pilot.pause(0.005)
+                if not self._busy():
+                    await self.pilot.pause(0)
+                    return
+
+    @property
+    def strips(self):
+        if self.app.return_code is not None:
+            return []
+        update = self.app.screen._compositor.render_update(
+            full=True, screen_stack=self.app._background_screens
+        )
+        return [[segment for strip in line for segment in strip] for line in update.strips]
+
+    @property
+    def text(self):
+        rows = ("".join(segment.text for segment in row).rstrip() for row in self.strips)
+        return "\n".join(rows).replace("\xa0", " ")
+
+    def _busy(self):
+        pages = self.app.pages
+        if any(not worker.is_finished for worker in self.app.workers) or not pages[-1].size:
+            return True
+        front = next((page for page in reversed(pages) if isinstance(page, TablePage)), None)
+        if not front or type(front).ask_for_odds is not TablePage.ask_for_odds:
+            return bool(pages[-1]._callbacks)
+        return front._signalled or not odds_are_in(front.viewer.table)
+
+    async def _stopped(self):
+        while self.app.return_code is None:
+            await asyncio.sleep(0.05)
+
+
+@asynccontextmanager
+async def sit_at(app, size=(80, 24)):
+    async with app.run_test(size=size) as pilot:
+        sitting = Sitting(pilot)
+        await sitting.settle()
+        yield sitting
+
+
+def sit(page, size=(80, 24), code="en", terminal=None, settings=None, **options):
+    app = BarsoomApp(
+        page, terminal or Terminal(), settings or Settings(motion=False), code, **options
+    )
+    return sit_at(app, size)
+
+
+def sit_chase(game, *arguments, **options):
+    return sit(ChaseScreen(game.viewer), *arguments, **options)

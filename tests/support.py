@@ -1,0 +1,80 @@
+"""Small scenarios, and a table played by typed lines."""
+
+import json
+import os
+from pathlib import Path
+
+from barsoom.chase.views import view
+from barsoom.storage.scenarios import parse_scenario
+from barsoom.table import Table
+from barsoom.text.language import language
+from barsoom.text.recap import story
+from barsoom.text.status import summary
+from barsoom.viewer import Viewer
+
+FIXTURES = Path(__file__).parent / "fixtures"
+FULL_PROOF = bool(os.environ.get("BARSOOM_FULL_PROOF"))
+
+RATINGS = {"strength": "3.5", "agility": "3.4", "mass": "3.3", "resistance": "3.4", "breath": "3.3"}
+ISSIA = {"name": "Issia", "gender": "f", **RATINGS, "leap_mastery": "normal"}
+NOVICE = ISSIA | {"leap_mastery": "untrained"}
+KICKAHA = ISSIA | {"name": "Kickaha", "gender": "m"}
+PHTIE = ISSIA | {"name": "Phtie", "fly": "3.5", "flight_mastery": "normal"}
+GWORLS = {"name": "Gworls", "speed": "3.3"}
+TALOS = {"name": "Talos", "speed": "3.5"}
+RUNNERS = {"name": "Runners", "speed": "3.3"}
+
+
+def toml(pursued=(ISSIA,), pursuers=(GWORLS,), start="chase", title="Test", **rules):
+    def value(item):
+        if isinstance(item, dict):
+            return "{" + ", ".join(f'"{key}" = {value(each)}' for key, each in item.items()) + "}"
+        return json.dumps(item, ensure_ascii=False)
+
+    def table(header, keys):
+        return [header, *(f"{key} = {value(item)}" for key, item in keys.items()), ""]
+
+    lines = table("", {"title": title, "start": start})[1:] + table("[rules]", rules)
+    for side, pawns in (("pursued", pursued), ("pursuers", pursuers)):
+        lines += [line for pawn in pawns for line in table(f"[[{side}]]", pawn)]
+    return "\n".join(lines)
+
+
+def scenario(*arguments, **keys):
+    return parse_scenario(toml(*arguments, **keys), "test.toml")
+
+
+class Game:
+    def __init__(self, *arguments, seed=1, save=None, table=None, **keys):
+        self.table = table or Table.start(scenario(*arguments, **keys), seed, save)
+        self.viewer = Viewer(self.table)
+
+    def play(self, *lines):
+        for line in lines:
+            self.viewer.enter(line)
+            assert not self.viewer.sixes, f"{line!r} lacks a 6's next face"
+        return self
+
+    @property
+    def status(self):
+        return summary(view(self.table.state, secrets=True))
+
+    def __getitem__(self, name):
+        return next(pawn for pawn in self.status["pawns"] if pawn["name"] == name)
+
+    @property
+    def pending(self):
+        """Who rolls what, how many dice, and against which targets."""
+        roll = self.viewer.pending
+        name = self.viewer.view.pawns[roll.pawn].name
+        return name, roll.kind, roll.dice, [target.total for target in roll.targets]
+
+    @property
+    def owed(self):
+        return [(roll["pawn"], roll["roll"]) for roll in self.status["owed"]]
+
+    def meters(self, name):
+        return self[name]["exhaustion"], self[name]["wounds"]
+
+    def story(self, code="en", secrets=True):
+        return [language(code)(line.text) for line in story(self.table.history.path, secrets)]

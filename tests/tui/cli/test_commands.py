@@ -1,0 +1,193 @@
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from barsoom.storage.saves import read_save
+from barsoom_tui.cli import main
+from barsoom_tui.cli.root import COMMANDS
+from tests.support import FIXTURES, GWORLS, RUNNERS, toml
+from tests.terminals import BARSOOM
+
+EXAMPLE = str(FIXTURES / "issia-gworls.toml")
+
+
+@pytest.fixture
+def barsoom(capsys, monkeypatch):
+    def run(*arguments, typed="", status=0):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+        assert main(list(map(str, arguments))) == status
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def report(barsoom):
+    return lambda *arguments: json.loads(barsoom(*arguments, "--json").out)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_in_both_languages(barsoom, command):
+    assert "Show this help." in barsoom(command, "--help").out
+    assert "Affiche cette aide." in barsoom(command, "--help", "--lang", "fr").out
+
+
+def test_the_version_and_the_list_of_commands(barsoom):
+    assert barsoom("--version").out.startswith("barsoom 1.")
+    assert all(f"  {command} " in barsoom("--help").out for command in COMMANDS)
+
+
+def test_the_sheet(report):
+    great = report("sheet", EXAMPLE)["pawns"][0]["gaits"]["great"]
+    assert great == {
+        "height": 25, "length": 50, "speed": "3.4", "dice": 4, "breath_test": True,
+        "needs": {"Gworls": 3}, "they_need": {"Gworls": 4},
+    }  # fmt: skip
+
+
+def test_run_and_show_agree_in_any_language(report, tmp_path):
+    ran = report("run", "first-landing", "--seed", 4, "--save", tmp_path / "ran.jsonl")
+    assert (ran["phase"], ran["finished"], ran["pending"]) == ("over", True, None)
+    assert ran == report("show", tmp_path / "ran.jsonl", "--lang", "fr")
+    assert "leap_target" not in ran["pawns"][0]
+
+
+def test_an_endless_run_says_that_it_is_unfinished(barsoom, tmp_path):
+    slow = {"speed": "3.1"}
+    (path := tmp_path / "slow.toml").write_text(toml([RUNNERS | slow], [GWORLS | slow]))
+    assert "Unfinished after 3 rounds." in barsoom("run", path, "--max-rounds", 3).out
+
+
+def test_plain_mode_reports_a_refusal_goes_on_and_stops_saved(barsoom, report, tmp_path):
+    save = tmp_path / "plain.jsonl"
+    played = barsoom("play", EXAMPLE, "--plain", "--save", save, typed="6357\r\n6351\r\nwhy\n411\n")
+    assert "not 7" in played.err and "[printed]" in played.out
+    shown = report("show", save)
+    assert shown["pending"] == {"pawn": "Issia", "roll": "breath", "dice": 3}
+    assert shown["pawns"][0]["zones"] == {"Gworls": 6}
+    assert "Undone: Gworls, pace" in barsoom("play", save, "--plain", typed="undo").out
+
+
+def test_plain_mode_hides_secrets_on_request(barsoom):
+    told = barsoom(
+        "play",
+        FIXTURES / "phtie-untrained.toml",
+        "--plain",
+        typed="hide\n" + "1" * 9 + "\n11111\nodds\n",
+    )
+    assert "a secret target" in told.out and "%" not in told.out
+
+
+def test_rules_are_marked_and_follow_a_ruleset(barsoom, report, tmp_path):
+    (rules := tmp_path / "rules.toml").write_text(
+        barsoom("rules", "--toml").out.replace("wing_bonus = 1", "wing_bonus = 2")
+    )
+    marks = [
+        {r["id"]: r["mark"] for r in report("rules", *more)["rules"]}
+        for more in ((), ("--rules", rules))
+    ]
+    assert [(each["pace"], each["shift"], each["wings"]) for each in marks] == [
+        ("printed", "house", "printed"),
+        ("printed", "house", "house"),
+    ]
+    assert "Souffle" in barsoom("rules", "--card", "--lang", "fr").out
+
+
+def test_odds_simulate_and_sweep(barsoom, report):
+    assert report("odds", EXAMPLE, "--gait", "easy")["lanes"][0]["escape"] == pytest.approx(
+        0.4658544882
+    )
+    low, high = report("simulate", EXAMPLE, "--runs", 50_000, "--seed", 1)["lanes"][0][
+        "escape_interval"
+    ]
+    assert low < 0.9788298254 < high
+    vary = ("--vary", "issia.gait=easy,great", "--vary", "rules.wound_penalty=[0,0,1,1,2,2],[0]")
+    rows = list(csv.DictReader(io.StringIO(barsoom("sweep", EXAMPLE, *vary, "--csv").out)))
+    assert [float(row["escape"]) for row in rows[::2]] == pytest.approx(
+        [0.4658544882, 0.9788298254]
+    )
+    assert (
+        "97.9%" in barsoom("odds", EXAMPLE).out and "97.9%" in barsoom("sweep", EXAMPLE, *vary).out
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "mosy-plain"], "Did you mean mossy-plain?"),
+        (["run", EXAMPLE, "--seed", "x"], "--seed"),
+        (["run", EXAMPLE, "--save", EXAMPLE], "exists already"),
+        (["run"], "Missing: SCENARIO"),
+        (["rnu"], "Did you mean run?"),
+        (["show", EXAMPLE], "not a Barsoom save"),
+        (["show", "nowhere.jsonl"], "No such file"),
+        (["sheet", FIXTURES], "folder"),
+        (["sheet", "n" * 5000], "too long"),
+        (["odds", FIXTURES / "saves/version-1.jsonl", "--rules", EXAMPLE], "is for a new chase"),
+        (["odds", EXAMPLE, "--gait", "fly"], "wings"),
+        (["simulate", EXAMPLE, "--runs", "0"], "--runs"),
+        (["sweep", EXAMPLE, "--vary", "Issia.strength=3.5,9"], "not a rating"),
+        (["rules", "dragons"], "No rule"),
+        (["demo"], "needs a terminal"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(barsoom, arguments, cause):
+    refused = barsoom(*arguments, status=2)
+    assert cause in refused.err and not refused.out
+
+
+def test_check_lists_problems_and_recovers_a_damaged_save(barsoom, tmp_path):
+    (path := tmp_path / "bad.toml").write_text(toml().replace("3.4", "3.9"))
+    assert len(json.loads(barsoom("check", path, "--json", status=2).out)["problems"]) == 2
+    (save := tmp_path / "bad.jsonl").write_bytes(
+        (FIXTURES / "saves/version-1.jsonl").read_bytes().replace(b'"number":3,', b"")
+    )
+    assert "--recover" in barsoom("check", save, status=2).err
+    barsoom("check", save, "--recover")
+    assert read_save(tmp_path / "bad-recovered.jsonl").history.head.depth == 2
+
+
+def test_a_fault_of_ours_shows_no_traceback(barsoom, monkeypatch):
+    monkeypatch.setattr("barsoom.table.Table.play_out", lambda *_: 1 / 0)
+    assert barsoom("run", EXAMPLE, status=1).err.count("\n") == 1
+
+
+def test_the_shell_completes_commands_options_and_scenarios():
+    def completions(line):
+        words = {
+            "COMP_WORDS": line,
+            "COMP_CWORD": str(line.count(" ")),
+            "_BARSOOM_COMPLETE": "bash_complete",
+        }
+        return subprocess.run(
+            [BARSOOM], env=os.environ | words, capture_output=True, text=True
+        ).stdout
+
+    assert "simulate" in completions("barsoom si")
+    assert "mossy-plain" in completions("barsoom run mo")
+    assert "great" in completions("barsoom odds x --gait g")
+
+
+def test_run_loads_neither_textual_nor_numpy_nor_asyncssh():
+    script = "import sys; from barsoom_tui.cli import main; main(['run', 'mossy-plain']); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"textual", "rich", "numpy", "asyncssh"} & set(loaded)
+
+
+def test_ctrl_c_stops_a_long_sample_with_what_it_has():
+    command = [BARSOOM, "simulate", EXAMPLE, "--runs", "999999999", "--json"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+    ) as process:
+        assert b"/999999999" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        out, _ = process.communicate(timeout=30)
+    assert (process.returncode, json.loads(out)["interrupted"]) == (130, True)

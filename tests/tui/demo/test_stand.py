@@ -1,0 +1,108 @@
+from datetime import date
+from random import Random
+
+from textual import events
+from textual.geometry import Size
+
+from barsoom_tui.demo.stand import StandApp
+from barsoom_tui.demo.tally import Tally
+from barsoom_tui.home_folder import home_folder
+from barsoom_tui.terminal import Terminal
+from barsoom_tui.ui.settings import Settings
+from tests.sitting import sit_at
+
+
+def kiosk(idle=1000, size=(80, 24)):
+    return sit_at(StandApp(Terminal(), Settings(motion=False), "en", 1, idle, "open sesame"), size)
+
+
+async def test_the_attract_loop_plays_varied_chases_and_invites_a_key():
+    async with kiosk(size=(160, 48)) as stand:
+        assert "Press any key to play" in stand.text
+        titles = set()
+        for _ in range(150):
+            stand.app.attract.step()
+            titles.add(stand.app.attract.chase_title())
+        assert len(titles) >= 3
+        assert "Who are you?" in await stand.press("x")
+
+
+async def test_one_key_resets_for_the_next_visitor_and_so_does_idleness():
+    async with kiosk(idle=1.5) as stand:
+        await stand.press("x", "f", "k", "s", "s", "3")
+        assert "Today" in await stand.press("escape")
+        assert stand.app.settings.theme == "moon"
+        await stand.press("x", "f", "c")
+        while stand.page != "AttractScreen":
+            await stand.pilot.pause(0.1)
+        assert stand.app.tr.code == "en"
+
+
+async def test_a_finished_tour_is_counted_once():
+    async with kiosk() as stand:
+        await stand.press("x", "c", "up", "enter")
+        tour = stand.app.screen.tour
+        while not tour.done:
+            await stand.send("enter")
+        assert "Today: 1 chase" in await stand.press("f", "f")
+    assert Tally().today.chases == 1
+
+
+def test_the_tally_keeps_the_luckiest_escape_and_starts_each_day_afresh():
+    for name, escaped, odds in (
+        ("Issia", True, 0.4),
+        ("Phtie", False, 0.01),
+        ("Kickaha", True, 0.05),
+        ("Issia", True, 0.2),
+    ):
+        Tally().count(name, escaped, odds)
+    assert str(Tally().summary()) == "Today: 4 chases, 3 escapes. Luckiest: Kickaha, from 5.0%."
+    path = home_folder() / "tally.json"
+    path.write_text(path.read_text().replace(str(date.today()), "1995-01-01"))
+    assert Tally().today.chases == 0
+
+
+async def test_20000_random_keys_pastes_and_resizes_leave_the_kiosk_running(tmp_path):
+    random = Random(6)
+    named = [
+        "enter",
+        "space",
+        "tab",
+        "shift+tab",
+        "up",
+        "down",
+        "left",
+        "right",
+        "pageup",
+        "pagedown",
+        "home",
+        "backspace",
+        "delete",
+        "f1",
+    ]
+    keys = [
+        *map(chr, range(33, 127)),
+        *"é狼",
+        *named,
+        *(f"ctrl+{c}" for c in "acdpqsz\\"),
+        *["enter"] * 30,
+    ]
+
+    def anything():
+        if (draw := random.random()) < 0.003:
+            size = Size(random.randint(1, 200), random.randint(1, 60))
+            return events.Resize(size, size)
+        if draw < 0.02:
+            return events.Paste(random.randbytes(40).decode("latin-1"))
+        return "escape" if draw < 0.023 else random.choice(keys)
+
+    async with kiosk() as stand:
+        for _ in range(200):
+            await stand.send(*(anything() for _ in range(100)))
+            assert stand.app.return_code is None
+        await stand.pilot.resize_terminal(80, 24)
+        await stand.press("x")
+        assert "Press any key" in await stand.press("escape")
+        assert {path.name for path in tmp_path.rglob("*")} <= {"home", "tally.json"}
+        await stand.press(*"Open Sesame")
+        assert stand.app.return_code == 0

@@ -1,0 +1,103 @@
+from random import Random
+
+import pytest
+
+from barsoom.chase.commands import RollDice
+from barsoom.message import join
+from barsoom.text.columns import wrap
+from barsoom.text.language import language
+from barsoom_tui.demo.chapters import CHAPTERS, HEROES, new_tour
+from barsoom_tui.demo.tour_screen import GUIDE_ROWS, TourScreen
+from barsoom_tui.ui.screens.home import HomeScreen
+from tests.sitting import sit
+
+HERO_NUMBERS = range(len(HEROES))
+
+
+def typed_dice(roll, luck):
+    """The worst or the best dice for the visitor, who also rolls damage and for the Talos."""
+    high = (luck == "best") == (roll.pawn == 1 and roll.kind != "damage")
+    return ["+".join(["6"] * max(1, -(-roll.reach // 6))) if high else "1"] * roll.dice
+
+
+@pytest.mark.parametrize("hero", HERO_NUMBERS)
+def test_the_words_fit_and_hold_for_any_dice_choice_and_jump(hero):
+    for seed in range(60):
+        random, tour = Random(seed), new_tour(seed)
+        tour.take(tour.options[hero])
+        for _ in range(200):
+            for code in ("en", "fr"):
+                text = language(code)(join(*tour.chapter.text(tour)))
+                assert len(wrap(text, 76)) <= GUIDE_ROWS - 2, text
+            if random.random() < 0.03:
+                tour.go(random.randrange(1, len(CHAPTERS)))
+            elif tour.options:
+                tour.take(random.choice(tour.options))
+            elif roll := tour.roll:
+                luck = random.choice(("worst", "best", None, None))
+                tour.viewer.enter(" ".join(typed_dice(roll, luck)) if luck else "")
+            elif tour.at < len(CHAPTERS) - 1:
+                tour.go(tour.at + 1)
+            else:
+                break
+        assert tour.hero.name == list(HEROES)[hero]
+        tour.close()
+
+
+def said(tour):
+    return str(join(*tour.chapter.text(tour)))
+
+
+def test_the_secret_target_is_revealed_only_afterwards():
+    tour = new_tour(seed=2)
+    tour.go(2)
+    assert not tour.viewer.pending.targets and "was 5" not in said(tour)
+    while tour.roll:
+        tour.viewer.submit(RollDice(1))
+    assert "The secret target was 5." in said(tour)
+
+
+def test_the_words_follow_what_happened():
+    tour = new_tour(seed=0)
+    tour.go(4)
+    tour.take(tour.options[1])
+    tour.go(5)
+    tour.viewer.enter("555")
+    tour.viewer.enter("33311")
+    assert "3 successes against 3" in said(tour) and "Nobody gains" in said(tour)
+    tour.go(6)
+    assert "costs no breath" in said(tour)
+    tour.go(4)
+    assert tour.hero_now.gait == "great" and not tour.viewer.view.mid_round
+
+
+@pytest.mark.parametrize("luck", [1, 2, 3, "worst", "best"])
+@pytest.mark.parametrize("code", ["en", "fr"])
+@pytest.mark.parametrize("hero", HERO_NUMBERS)
+async def test_a_visitor_finishes_the_tour(hero, code, luck):
+    screen = TourScreen(seed=luck + 10 * hero if isinstance(luck, int) else 0)
+    tour, chapters = screen.tour, set()
+    async with sit(screen, code=code) as visitor:
+        await visitor.send(*["right"] * hero)
+        while not (tour.done and tour.at == len(CHAPTERS) - 1):
+            chapters.add(tour.at)
+            dice = (
+                "".join(typed_dice(tour.roll, luck)) if tour.roll and isinstance(luck, str) else ""
+            )
+            await visitor.send(*dice, "enter")
+            assert not screen.prompt.notice[0]
+        text = await visitor.press()
+    assert chapters >= set(range(len(CHAPTERS) - 1))
+    assert list(HEROES)[hero] in text and ("Merci" if code == "fr" else "Thank") in text
+    outcome = tour.viewer.view.pawns[1].lane.outcome
+    assert outcome == {"worst": "caught", "best": "escaped"}.get(luck, outcome)
+
+
+async def test_the_home_screen_offers_the_tour_and_a_presenter_steers_it():
+    async with sit(HomeScreen()) as presenter:
+        assert "1/10" in await presenter.press("up", "enter")
+        assert "3/10 · A secret target" in await presenter.press("s", "s")
+        assert "2/10 · Le premier pas" in await presenter.press("b", "f")
+        assert "▶ Piste" in await presenter.press("c", *["down"] * 4, "enter")
+        await presenter.press("q")
+        assert presenter.page == "HomeScreen"

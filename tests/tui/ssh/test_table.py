@@ -1,0 +1,197 @@
+"""Playing over SSH."""
+
+import asyncio
+import json
+import re
+import stat
+import subprocess
+
+import pytest
+
+from barsoom.seats import Seat
+from barsoom.storage.saves import read_save
+from barsoom_tui.home_folder import home_folder
+from tests.sitting import sit_chase
+from tests.support import FIXTURES, GWORLS, ISSIA, KICKAHA, NOVICE, Game
+from tests.terminals import BARSOOM, hosting, on_pty, openssh, over_ssh
+
+
+async def test_a_whole_chase_with_a_gm_two_players_and_a_spectator():
+    game = Game([ISSIA, KICKAHA], [GWORLS], refuge_round=1)
+    async with (
+        hosting(game) as host,
+        host.join("gm") as gm,
+        host.join("Issia", LANG="fr_FR.UTF-8") as issia,
+        host.join("Kickaha", (100, 30)) as kickaha,
+        host.join("spectator", (160, 48)) as spectator,
+    ):
+        assert "Issia@" in await gm.sees("4 online")
+        lanes = (await kickaha.sees("▶ Kickaha · pace")).splitlines()
+        assert "Kickaha" in lanes[2] and "Issia" in lanes[3]
+        kickaha.send("g\x1b[B\r3333\r")
+        await kickaha.sees("Waiting for Issia, the Gworls.")
+        await issia.sees("Kickaha fait des grands bonds")
+        issia.send("111\r")
+        await gm.sees("▶ Gworls · pace")
+        await asyncio.sleep(0.5)
+        gm.send("441\r")
+        await issia.sees("▶ Issia · équilibre")
+        issia.send("3111\r")
+        await issia.sees("On attend Kickaha.")
+        gm.send("r")
+        await issia.sees("Issia a été rattrapée")
+        await kickaha.sees("Kickaha got away in round 1.")
+        await spectator.sees("Kickaha reaches the refuge!")
+    assert [game[name]["outcome"] for name in ("Issia", "Kickaha")] == ["caught", "escaped"]
+
+
+async def test_a_guest_who_drops_at_any_phase_lands_on_the_current_state():
+    game = Game([NOVICE], start="arrival", refuge_round=1)
+    steps = [
+        ("Who was careless?", " \r111\r", "learning"),
+        ("▶ Issia · learning", "5511\r", "chase"),
+        ("▶ Issia · pace", "333\r", "chase"),
+    ]
+    async with hosting(game) as host:
+        for shown, keys, phase in steps:
+            async with host.join("Issia") as issia:
+                await issia.sees(shown)
+                issia.send(keys)
+                await issia.sees(" ".join(keys.strip()) + " (real dice)")
+                issia.connection.abort()
+            assert game.status["phase"] == phase
+        game.viewer.look()
+        game.table.play_out()
+        async with host.join("Issia") as issia:
+            assert "Issia got away" in await issia.sees("The end")
+
+
+async def test_no_secret_enters_the_bytes_sent_to_a_player():
+    game = Game([NOVICE], start="learning", seed=987654321)
+    async with (
+        hosting(game) as host,
+        host.join("Issia") as issia,
+        host.join("spectator", term=None) as plain,
+    ):
+        await issia.sees("a secret target")
+        game.play("set Issia leap_target 3.6", "note Jadawin", "undo", "redo", "6222")
+        await issia.sees("partial success")
+        for keys, shown in (("w", "GM's secret"), ("qo", "not shown"), ("qt\x1b[Hj", "Jump to")):
+            issia.send(keys)
+            await issia.sees(shown)
+        plain.send("why\nodds\nstatus\n")
+        await plain.until(lambda: plain.received.count(b"Behind Issia") == 2)
+        for received in (issia.received, plain.received):
+            text = re.sub(rb"\x1b\[[0-9;?]*\w", b"", received).decode()
+            assert not re.search(
+                r"Jadawin|987654321|secretly|target \d|\d success(?!es needed)|\d%|○",
+                text.replace("3.3 to 3.6", ""),
+            )
+            assert not any(token in text for token in host.users.values())
+
+
+async def test_a_player_can_only_play_their_own_pawn():
+    game = Game([ISSIA, KICKAHA])
+    async with (
+        hosting(game) as host,
+        host.join("Issia", term=None) as issia,
+        host.join("spectator", term=None) as watcher,
+    ):
+        issia.send("Kickaha 333\nmove Gworls 7\nundo\nround\n")
+        watcher.send("Issia 333\n")
+        await issia.until(lambda: issia.received.count(b"Only the GM") == 4)
+        await watcher.until(lambda: b"only watches" in watcher.received)
+    assert game.table.history.head.depth == 0
+
+
+async def test_the_gm_hosts_from_a_running_chase_then_renews_and_closes_a_seat(monkeypatch):
+    monkeypatch.setattr("barsoom_tui.ui.screens.seats.DEFAULT_PORT", 0)
+    async with sit_chase(Game()) as gm:
+        port, token = re.search(
+            r"Issia +ssh -p (\d+) (\S+)@", await gm.press("s", "enter")
+        ).groups()
+        host = gm.app.pages[0].host
+        async with over_ssh(int(port), token) as issia:
+            await issia.sees("▶ Issia")
+            assert "@1 owes a roll" in await gm.press("down")
+            assert token not in await gm.press("n", "down", "enter")
+            await issia.until(lambda: issia.ended)
+            assert b"Ask for a new line" in issia.received
+        assert host.roster.seat_of(token) is None
+        assert "closed" in await gm.press("x", "down", "enter")
+        assert host.roster.seats()[Seat("player", 1)] == ""
+        assert host.roster.seat_of("") is None
+        assert "····" in await gm.press("escape", "h", "s")
+        assert "closes the table" in await gm.press("escape", "q")
+        await gm.press("down", "enter")
+
+
+def start_host(*arguments):
+    command = [BARSOOM, "host", *map(str, arguments), "--headless", "--json", "--port", "0"]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True)
+    return process, json.loads(process.stdout.readline())
+
+
+async def test_a_killed_host_restarts_with_its_tokens_and_every_action_seen_by_openssh(tmp_path):
+    save = tmp_path / "hosted.jsonl"
+    process, first = start_host(FIXTURES / "issia-gworls.toml", "--save", save)
+    with process:
+        try:
+            assert [(seat["role"], seat.get("pawn")) for seat in first["seats"]] == [
+                ("gm", None), ("player", "Issia"), ("spectator", None),
+            ]  # fmt: skip
+            async with on_pty(openssh(first["port"], first["seats"][1]["user"])) as issia:
+                await issia.sees("▶ Issia · pace")
+                issia.send("6351\r")
+                await issia.sees("6 3 5 1 (real dice)")
+        finally:
+            process.kill()
+    process, second = start_host(save)
+    with process:
+        try:
+            assert (second["seats"], second["fingerprint"]) == (
+                first["seats"],
+                first["fingerprint"],
+            )
+            command = openssh(second["port"], second["seats"][0]["user"], "-T", "-C", "-v")
+            plain = subprocess.run(
+                command, input="411\n", capture_output=True, text=True, timeout=30
+            )
+            assert "Issia pulls away from the Gworls: zone 6." in plain.stdout
+            assert first["fingerprint"] in plain.stderr and "compression: zlib" in plain.stderr
+        finally:
+            process.terminate()
+    assert (process.returncode, read_save(save).history.head.depth) == (0, 2)
+    assert not any(seat["user"] in save.read_text() for seat in first["seats"])
+    kept = [path for path in home_folder().rglob("*") if path.is_file()]
+    assert {stat.S_IMODE(path.stat().st_mode) for path in kept} == {0o600}
+
+
+@pytest.mark.parametrize("command", [[], ["id"]], ids=["wrong token", "command"])
+async def test_openssh_is_told_no(command):
+    async with hosting(Game()) as host:
+        user = host.users["gm"] if command else "aaaa-bbbb-cccc"
+        async with on_pty([*openssh(host.port, user), *command]) as client:
+            await client.until(lambda: client.ended)
+            assert (
+                b"exec request failed" if command else b"No seat has this token"
+            ) in client.received
+
+
+async def test_a_port_in_use_is_refused_and_leaves_no_save(tmp_path):
+    async with hosting(Game()) as host:
+        command = [
+            BARSOOM,
+            "host",
+            "first-chase",
+            "--port",
+            str(host.port),
+            "--save",
+            tmp_path / "new.jsonl",
+        ]
+        refused = subprocess.run(command, capture_output=True, text=True, timeout=30)
+    assert (refused.returncode, "--port" in refused.stderr, (tmp_path / "new.jsonl").exists()) == (
+        1,
+        True,
+        False,
+    )
