@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import json
 import os
 import pty
 import struct
@@ -157,6 +158,12 @@ async def hosting(game):
         host.close()
         await host.wait_closed()
         game.table.close()
+
+
+def start_host(*arguments):
+    command = [BARSOOM, "host", *map(str, arguments), "--headless", "--json", "--port", "0"]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True)
+    return process, json.loads(process.stdout.readline())
 
 
 def openssh(port, user, *options):

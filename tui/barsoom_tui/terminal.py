@@ -10,8 +10,8 @@ Colours = Literal["truecolor", "256", "16", "none"]
 _BARE_TERMS = ("dumb", "vt52", "vt100", "vt102", "vt220")
 _TRUECOLOR_TERMS = ("direct", "kitty", "alacritty", "foot", "wezterm", "ghostty")
 _LOOKALIKES = {
-    "-": "─–—−□╌╸", "=": "━═", "|": "│┃▌▐▏▕▎▊", "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼†±",
-    "#": "█■▓▇▆▉", "@": "●", "o": "○", ".": "·…░▁▂", ":": "▒▃▅", "_": "▄", '"': "▀▔“”«»",
+    "-": "─–—−□╌╸", "=": "━▔", "|": "│┃▌▐▏▕▎▊", "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼†±",
+    "#": "█■▓▇▆▉", "@": "●", "o": "○", ".": "·…░▁▂", ":": "▒▃▅", "_": "▄", '"': "▀“”«»",
     "'": "‘’", ">": "▶►→›", ")": "▷", "<": "◀◄←‹", "^": "▲↑", "v": "▼↓", "*": "★◆•",
     "x": "×", "~": "≈", " ": "\xa0\u202f", "e": "œ",
 }  # fmt: skip
@@ -32,7 +32,7 @@ class Terminal(NamedTuple):
 
 def to_ascii(text: str) -> str:
     """The nearest ASCII, in as many cells, so that columns stay aligned."""
-    return text if text.isascii() else "".join(map(_ascii_cells, text))
+    return text if text.isascii() else "".join(map(_ascii_cells, text.replace(" · ", " - ")))
 
 
 @lru_cache(maxsize=1024)

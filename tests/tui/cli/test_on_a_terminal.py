@@ -37,6 +37,7 @@ async def test_the_c_locale_and_no_color_get_plain_ascii():
     async with on_pty(
         [BARSOOM, "play", "mossy-plain", "--lang", "fr"], LANG="C", NO_COLOR="1"
     ) as terminal:
+        await terminal.sees("Entree lance")
         terminal.send("\r")
         await terminal.sees("Issia fait des grands bonds")
         assert terminal.received.isascii() and b"38;" not in terminal.received

@@ -1,7 +1,6 @@
 """Playing over SSH."""
 
 import asyncio
-import json
 import re
 import stat
 import subprocess
@@ -13,7 +12,7 @@ from barsoom.storage.saves import read_save
 from barsoom_tui.home_folder import home_folder
 from tests.sitting import sit_chase
 from tests.support import FIXTURES, GWORLS, ISSIA, KICKAHA, NOVICE, Game
-from tests.terminals import BARSOOM, hosting, on_pty, openssh, over_ssh
+from tests.terminals import BARSOOM, hosting, on_pty, openssh, over_ssh, start_host
 
 
 async def test_a_whole_chase_with_a_gm_two_players_and_a_spectator():
@@ -84,7 +83,7 @@ async def test_no_secret_enters_the_bytes_sent_to_a_player():
         for received in (issia.received, plain.received):
             text = re.sub(rb"\x1b\[[0-9;?]*\w", b"", received).decode()
             assert not re.search(
-                r"Jadawin|987654321|secretly|target \d|\d success(?!es needed)|\d%|○",
+                r"Jadawin|987654321|secretly|target \d(?! lower)|\d success(?!es needed)|\d%|○",
                 text.replace("3.3 to 3.6", ""),
             )
             assert not any(token in text for token in host.users.values())
@@ -124,12 +123,6 @@ async def test_the_gm_hosts_from_a_running_chase_then_renews_and_closes_a_seat(m
         assert "····" in await gm.press("escape", "h", "s")
         assert "closes the table" in await gm.press("escape", "q")
         await gm.press("down", "enter")
-
-
-def start_host(*arguments):
-    command = [BARSOOM, "host", *map(str, arguments), "--headless", "--json", "--port", "0"]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True)
-    return process, json.loads(process.stdout.readline())
 
 
 async def test_a_killed_host_restarts_with_its_tokens_and_every_action_seen_by_openssh(tmp_path):

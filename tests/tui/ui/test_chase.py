@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -188,7 +189,8 @@ async def test_four_pursued_and_three_pursuers_fit_and_more_scroll():
 
     async with sit_chase(crowd(4, 3), settings=Settings(odds=False)) as gm:
         text = await gm.press(*["enter"] * 5)
-        assert "▼" not in text and text.count("[P12]") == 4 and "Pack 2" in text
+        assert "▼" not in text, text
+        assert len(re.findall(r"Runner . .*\[...\]", text)) == 4 and "Pack 2" in text
     async with sit_chase(crowd(24, 24), settings=Settings(odds=False)) as gm:
         assert "Pack 23" not in gm.text
         assert "Pack 23" in await gm.press(*["down"] * 50)

@@ -62,7 +62,7 @@ class Page(Screen[object], inherit_bindings=False):
         """Bring the widgets up to date."""
 
     def show(self) -> None:
-        if self._panels:
+        if self._panels and self in self.app.screen_stack:
             self.fill()
             for panel in self._panels:
                 panel.repaint()

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from barsoom.odds.live import Swing
 
 LONGEST_SWING = 10
+LEAST_DECISIVE = 0.01
 
 
 class Ending(Reader):
@@ -86,7 +87,7 @@ class Ending(Reader):
         chart = sparkline([odds.escape for odds in swing.by_round[-40:]])
         chart *= self.app.palette.terminal.unicode
         yield (f"{quarry.name}  {' → '.join(steps)}  {chart}", "accent")
-        if swing.decisive and swing.before != swing.after:
+        if swing.decisive and abs(swing.after - swing.before) >= LEAST_DECISIVE:
             scene = self.viewer.scene(swing.decisive)
             text = say(
                 "Decisive roll ({when}, from {before} to {after}): {roll}",

@@ -1,0 +1,90 @@
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from barsoom import load_scenario
+from barsoom.odds.live import live_odds
+from barsoom.table import Table
+from tests.bench.measuring import Measure, in_fresh_process, local_rolls
+
+REPEATS = 7
+
+
+def plain_loop(runs):
+    """The example's chase in plain Python, die by die. Returns its seconds and its share of escapes."""
+    random, escapes, started = Random(1).random, 0, perf_counter()
+
+    def roll(dice, target):
+        faces = [int(random() * 6) + 1 for _ in range(dice)]
+        hits = sum(
+            face >= target or (face == 6 and int(random() * 6) + 7 >= target) for face in faces
+        )
+        return hits, faces.count(1)
+
+    for _ in range(runs):
+        zone, tired, hurt, mastery = 4, 0, 0, 2
+        while 1 < zone < 7:
+            penalty = (0, 1, 1, 2, 2, 3)[tired] + (0, 0, 1, 1, 2, 2)[hurt]
+            zone += max(-2, min(2, roll(4, 3 + penalty)[0] - roll(3, 4)[0]))
+            if not 1 < zone < 7:
+                break
+            tired += not roll(3, 2 + penalty)[0]
+            if tired < 6 and mastery < 4:
+                hits, ones = roll(
+                    4, 5 - mastery + (0, 1, 1, 2, 2, 3)[tired] + (0, 0, 1, 1, 2, 2)[hurt]
+                )
+                mastery, zone = max(mastery, hits), zone - (hits < 2) - (not hits and ones > 2)
+                points = 0 if hits else roll(3, 4)[0]
+                tired, hurt = (
+                    (tired, hurt + points)
+                    if ones > 2
+                    else (tired + points, hurt + max(0, points - 2))
+                )
+            zone *= tired < 6 and hurt < 6
+        escapes += zone >= 7
+    return perf_counter() - started, escapes / runs
+
+
+def odds_after_each_roll():
+    """Every gait of every lane, through ten of the page's chases, once the first position is known."""
+    times = []
+    for seed in range(10):
+        table = Table.start(load_scenario("mossy-plain"), seed)
+        table.play_out()
+        for moment in table.history.path[:-1]:
+            started = perf_counter()
+            for quarry in moment.state.lanes:
+                live_odds(moment.state, quarry, gaits=True)
+            times += [1000 * (perf_counter() - started)] * bool(moment.depth)
+    return median(times)
+
+
+async def measures():
+    calls = (("solving", 1), ("solving", 3), ("iterating",))
+    runs = [[in_fresh_process(*call) for call in calls] for _ in range(REPEATS)]
+    one, three, peer = (median(run[at][0] for run in runs) for at in range(3))
+    assert abs(runs[0][0][1] - runs[0][2][1]) < 1e-4, (
+        "The solver and icepool must solve the same chain."
+    )
+    yield Measure("icepool's time over the solver's, cold", peer, one, "ms", at_least=25)
+    yield Measure("Three pursuers, against icepool with one", three, peer, "ms", 1)
+    paint = median((await local_rolls())[0])
+    yield Measure(
+        "Odds for all gaits, against painting the roll", odds_after_each_roll(), paint, "ms", 1
+    )
+
+    loops = [plain_loop(20_000) for _ in range(REPEATS)]
+    assert abs(loops[0][1] - 0.9788) < 0.005, "The plain loop must play the same chase."
+    small, large = (
+        [
+            median(each)
+            for each in zip(*(in_fresh_process("sampling", runs) for _ in range(3)), strict=True)
+        ]
+        for runs in (10**6, 10**7)
+    )
+    loop = 20 / median(seconds for seconds, _ in loops)
+    yield Measure(
+        "Fast engine against a Python loop, chases", 1000 / small[0], loop, "k/s", at_least=50
+    )
+    yield Measure("10 million chases against 1 million, time", large[0], small[0], "s", 11)
+    yield Measure("10 million chases against 1 million, memory", large[1], small[1], "MB", 1.2)

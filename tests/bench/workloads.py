@@ -1,0 +1,79 @@
+"""Work that is measured in a process of its own, with nothing cached and little else loaded."""
+
+import asyncio
+import gc
+import re
+import tracemalloc
+from pathlib import Path
+from time import perf_counter
+
+from barsoom import load_scenario
+from barsoom.odds.lanes import chase_odds
+from barsoom.odds.outset import position
+from barsoom.odds.sampling import sample
+from barsoom.table import Table
+from tests.support import FIXTURES, GWORLS, ISSIA, TALOS, scenario
+
+EXAMPLE = FIXTURES / "issia-gworls.toml"
+
+
+def megabytes(pid="self", field="VmRSS"):
+    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
+
+
+def opening(path):
+    started = perf_counter()
+    Table.open(Path(path)).close()
+    seconds = perf_counter() - started
+    tracemalloc.start()
+    Table.open(Path(path)).close()
+    return 1000 * seconds, tracemalloc.get_traced_memory()[1] / 1e6
+
+
+def solving(pursuers):
+    """All that ``barsoom odds`` works out, tables and the distribution of lengths included."""
+    packs = [GWORLS, TALOS, {"name": "Hounds", "speed": "3.4"}]
+    chase = (
+        load_scenario(EXAMPLE) if pursuers == 1 else scenario([ISSIA | {"gait": "great"}], packs)
+    )
+    started = perf_counter()
+    lane = chase_odds(position(chase)).lanes[0]
+    assert lane.exact
+    return 1000 * (perf_counter() - started), lane.escape
+
+
+def iterating():
+    from tests import peer
+
+    started = perf_counter()
+    escape, _ = peer.after_rounds(30)
+    return 1000 * (perf_counter() - started), escape
+
+
+def sampling(runs):
+    state = position(load_scenario(EXAMPLE))
+    return sample(state, runs, 1).seconds, megabytes(field="VmHWM")
+
+
+def attracting():
+    """The real attract loop, without its pauses."""
+    from barsoom_tui.demo.stand import StandApp
+    from barsoom_tui.terminal import Terminal
+    from barsoom_tui.ui.settings import Settings
+
+    async def run():
+        app, memory = StandApp(Terminal(), Settings(), "en", 1, 1000, "phrase"), []
+        async with app.run_test(size=(80, 24)) as pilot:
+            await pilot.pause()
+            for chase in range(1, 1001):
+                table = app.attract.viewer.table
+                while app.attract.viewer.table is table:
+                    app.attract.step()
+                    await asyncio.sleep(0)
+                await pilot.pause(0)
+                if chase in (100, 1000):
+                    gc.collect()
+                    memory.append(megabytes())
+        return memory
+
+    return asyncio.run(run())
