@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 CATALOG := core/barsoom/text/locale/fr/LC_MESSAGES/barsoom.po
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+# pip compiles a wheel's modules as it installs them, but not those of a checkout.
+COMPILE := $(BIN)/python -m compileall -q core tui
 
 .PHONY: run test lint bench proof screenshots catalog clean
 
@@ -22,6 +24,7 @@ proof: .venv/installed-dev
 	BARSOOM_FULL_PROOF=1 $(BIN)/pytest -q -n auto -k proof
 
 bench: .venv/installed-dev
+	@$(COMPILE)
 	$(BIN)/python -m tests.bench $(ARGS)
 
 screenshots: .venv/installed-dev
@@ -40,8 +43,10 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml $(CATALOG) | $(BIN)/pip
 	$(INSTALL) .
+	@$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml $(CATALOG) | $(BIN)/pip
 	$(INSTALL) '.[dev]'
+	@$(COMPILE)
 	@touch $@ .venv/installed

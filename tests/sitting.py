@@ -20,7 +20,7 @@ def key_event(key):
 
 def odds_are_in(table):
     forecast = table.forecast
-    return not forecast.enabled or forecast._closed or forecast.solved is table.state
+    return not forecast.enabled or forecast.solved is table.state
 
 
 class Sitting:

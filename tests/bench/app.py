@@ -68,7 +68,7 @@ async def measures():
     async with on_pty(LABEL_APP) as terminal:
         await terminal.sees("Label 0")
         await terminal.quiet(1)
-        labels = [(await timed_key(terminal, "x", b"Label "))[0] for _ in range(120)]
+        labels = [(await timed_key(terminal, "x", [b"Label "]))[0] for _ in range(120)]
     times, sizes, idle = await local_rolls()
     yield Measure("Key to painted roll, 95th percentile", p95(times), p95(labels), "ms", 6)
     yield Measure("Bytes for a roll, median", median(sizes) / 1000, 8, "KB", 1)

@@ -13,7 +13,8 @@ from tests.terminals import BARSOOM, on_pty
 
 # Textual ends each frame by parking the cursor.
 FRAME_END = b"\x1b[1;1H"
-PROMPT_ROW = b"\x1b[22;1H"
+# The title of the dice and the last row of the log, which every roll changes for every seat.
+ROLL_MARKS = (b"\x1b[6;1H", b"\x1b[20;1H")
 ROLLS_IN_A_ROW = 6
 
 
@@ -63,14 +64,14 @@ async def painted(glass, mark, since=0):
     return perf_counter()
 
 
-async def timed_key(typist, key, mark, watchers=(), pause=0.06):
+async def timed_key(typist, key, marks, watchers=(), pause=0.06):
     """Milliseconds until the last screen has painted it, and the bytes that the typist then got."""
     glasses = [typist, *watchers]
     before = [len(glass.received) for glass in glasses]
     started = perf_counter()
     typist.send(key)
     ends = await asyncio.gather(
-        *(painted(g, mark, n) for g, n in zip(glasses, before, strict=True))
+        *(painted(g, mark, n) for g, n in zip(glasses, before, strict=True) for mark in marks)
     )
     await typist.quiet(pause)
     return 1000 * (max(ends) - started), len(typist.received) - before[0]
@@ -83,7 +84,7 @@ async def timed_rolls(gm, watchers=(), count=120, pause=0.06):
     rolls = []
     while len(rolls) < count:
         rolls += [
-            await timed_key(gm, "\r", PROMPT_ROW, watchers, pause) for _ in range(ROLLS_IN_A_ROW)
+            await timed_key(gm, "\r", ROLL_MARKS, watchers, pause) for _ in range(ROLLS_IN_A_ROW)
         ]
         gm.send("u" * ROLLS_IN_A_ROW)
         await gm.quiet(0.25)

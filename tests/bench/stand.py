@@ -2,8 +2,12 @@ import asyncio
 from time import perf_counter
 
 from barsoom_tui.home_folder import home_folder
-from tests.bench.measuring import FRAME_END, Measure, cpu_seconds, in_fresh_process
+from tests.bench.measuring import Measure, cpu_seconds, in_fresh_process
 from tests.terminals import BARSOOM, on_pty
+
+
+# The moss slides in every frame, and nothing else is drawn on its row.
+MOSS_ROW = b"\x1b[25;1H"
 
 
 async def measures():
@@ -24,7 +28,7 @@ async def measures():
             terminal.send(key)
             await asyncio.sleep(0.25)
         seconds = perf_counter() - started
-        frames = terminal.received.count(FRAME_END, sent) / seconds
+        frames = terminal.received.count(MOSS_ROW, sent) / seconds
         load = (cpu_seconds(terminal.process.pid) - used) / seconds
     (home_folder() / "settings.toml").write_text("motion = false")
     yield Measure("Projector at 160×48, frames", frames, 20, "/s", at_least=1)

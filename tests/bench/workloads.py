@@ -56,7 +56,7 @@ def sampling(runs):
 
 
 def attracting():
-    """The real attract loop, without its pauses."""
+    """The real attract loop, without its pauses. It waits for the odds once a round."""
     from barsoom_tui.demo.stand import StandApp
     from barsoom_tui.terminal import Terminal
     from barsoom_tui.ui.settings import Settings
@@ -68,6 +68,10 @@ def attracting():
             for chase in range(1, 1001):
                 table = app.attract.viewer.table
                 while app.attract.viewer.table is table:
+                    if not table.state.mid_round:
+                        table.forecast.request(table.state)
+                        while table.forecast.solved is not table.state:
+                            await asyncio.sleep(0.002)
                     app.attract.step()
                     await asyncio.sleep(0)
                 await pilot.pause(0)

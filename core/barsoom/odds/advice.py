@@ -9,7 +9,7 @@ from barsoom.chase.events import GaitAdvised
 from barsoom.chase.flow import Draft
 from barsoom.chase.pawns import Character, Group, Pawn, PawnId
 from barsoom.chase.state import State
-from barsoom.odds.budget import Entrant, entrant, rounds_left, solve
+from barsoom.odds.budget import Budget, Entrant, entrant, rounds_left, solve
 from barsoom.odds.chances import Indices
 from barsoom.odds.runners import Condition, runner_of
 from barsoom.odds.solver import ESCAPE, Solution
@@ -25,21 +25,21 @@ class Solved(NamedTuple):
     pawns: list[Pawn]
 
 
-def solve_lane(state: State, quarry: Pawn, roots: Roots) -> Solved | None:
+def solve_lane(state: State, quarry: Pawn, roots: Roots, budget: Budget) -> Solved | None:
     """Pursuers already shaken off are kept while they fit, so that one solution lasts the chase."""
     everyone = list(state.lanes[quarry.id].zones)
     left = state.opponents(quarry)
     for pursuers in [everyone] + ([left] if left != everyone else []):
         pawns = [quarry, *(state.pawns[pursuer] for pursuer in pursuers)]
         entrants = [entrant(state, pawn, roots.get(pawn.id, ())) for pawn in pawns]
-        if solution := solve(entrants, rounds_left(state)):
+        if solution := solve(entrants, rounds_left(state), budget):
             return Solved(solution, pawns)
     return None
 
 
 def guides(state: State, quarry: Pawn, roots: Roots) -> list[Solved]:
     """The lane's solution or, over the budget, one for each pursuer alone at a steady speed."""
-    if solved := solve_lane(state, quarry, roots):
+    if solved := solve_lane(state, quarry, roots, "table"):
         return [solved]
     own = entrant(state, quarry, roots.get(quarry.id, ()))
     duels = []
@@ -47,7 +47,7 @@ def guides(state: State, quarry: Pawn, roots: Roots) -> list[Solved]:
         speed = state.speed(state.pawns[pursuer])
         steady = Group(id=pursuer, name="", side="pursuers", speed=speed)
         rival = Entrant(runner_of(steady, state.rules), ("easy",), [Condition()])
-        solution = solve([own, rival], None, force=True)
+        solution = solve([own, rival], None, "any")
         assert solution
         duels.append(Solved(solution, [quarry, steady]))
     return duels

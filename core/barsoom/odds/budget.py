@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from math import prod
 from threading import Lock
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from barsoom.chase.pawns import Character, Pawn
 from barsoom.chase.state import State
@@ -18,10 +18,15 @@ MAX_STATES = 1_000_000
 MAX_POSITIONS = 1300
 # A linear system costs more than its size: beyond this many positions, a state counts for more.
 SMALL_SYSTEM = 32
+# Where people wait at a table, it also counts for more with two characters in the lane, or three.
+CHARACTER_COSTS = (1, 1, 2.5, 40)
 MAX_TABLE = 4_000_000
 KEPT_BYTES = 256_000_000
 KEPT_LANES = 128
 PREFERENCE: tuple[Gait, ...] = ("easy", "fly", "great")
+
+
+Budget = Literal["table", "report", "any"]
 
 
 class Entrant(NamedTuple):
@@ -55,7 +60,7 @@ _kept: OrderedDict[object, Solution] = OrderedDict()
 _keeping = Lock()
 
 
-def solve(entrants: Sequence[Entrant], left: int | None, *, force: bool = False) -> Solution | None:
+def solve(entrants: Sequence[Entrant], left: int | None, budget: Budget) -> Solution | None:
     """The solution of a lane, the quarry first; None if it is over the budget."""
     key = (*(each[:2] for each in entrants), left is None)
     with _keeping:
@@ -71,7 +76,10 @@ def solve(entrants: Sequence[Entrant], left: int | None, *, force: bool = False)
         return None
     chains = [Chain(*each) for each in entrants]
     states = prod(len(chain.conditions) for chain in chains) * positions
-    if states * (left or max(1, positions / SMALL_SYSTEM)) > MAX_STATES and not force:
+    cost = states * (left or max(1, positions / SMALL_SYSTEM))
+    if budget == "table":
+        cost *= CHARACTER_COSTS[min(3, sum(each.runner.is_character for each in entrants))]
+    if cost > MAX_STATES and budget != "any":
         return None
     solution = Solution(chains, track_of(pursuers, rules), left)
     with _keeping:

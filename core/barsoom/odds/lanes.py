@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from barsoom.chase.pawns import Character, Pawn
 from barsoom.chase.state import State
 from barsoom.odds.advice import Solved, solve_lane
-from barsoom.odds.budget import rounds_left
+from barsoom.odds.budget import Budget, rounds_left
 from barsoom.odds.chances import Floats, joint_successes
 from barsoom.odds.outset import Outset, lane_owner
 from barsoom.odds.results import BestGaits, LaneOdds, Odds
@@ -23,20 +23,24 @@ from barsoom.rules.harm import Meters
 ESTIMATE_RUNS = 20_000
 
 
-def chase_odds(state: State, *, detailed: bool = True) -> Odds:
+def chase_odds(state: State, *, detailed: bool = True, budget: Budget = "report") -> Odds:
     started = perf_counter()
     pursued = (pawn for pawn in state.pawns.values() if pawn.side == "pursued")
-    lanes = [lane_odds(state, pawn, detailed=detailed) for pawn in pursued]
+    lanes = [lane_odds(state, pawn, detailed=detailed, budget=budget) for pawn in pursued]
     return Odds(perf_counter() - started, lanes)
 
 
-def lane_odds(state: State, pawn: Pawn, *, detailed: bool = False) -> LaneOdds:
+def lane_odds(
+    state: State, pawn: Pawn, *, detailed: bool = False, budget: Budget = "table"
+) -> LaneOdds:
     """``detailed`` adds the distribution of the length and a summary of the best gaits."""
     quarry = lane_owner(state, pawn)
     if state.lanes[quarry.id].outcome:
         return _closed(state, pawn)
     outset = Outset(state, [quarry])
-    solved = solve_lane(state, quarry, outset.roots)
+    # The odds of the best gait are those of the advice that a table would really give.
+    budget = "table" if getattr(quarry, "gait", None) == "best" else budget
+    solved = solve_lane(state, quarry, outset.roots, budget)
     odds = _exact(outset, solved, detailed) if solved else _estimate(state, quarry)
     if pawn is not quarry:
         return replace(odds, name=pawn.name, mean_exhaustion=None, mean_wounds=None, exhaustion=[])

@@ -1,6 +1,7 @@
 """The save format: a header line, then one line for each action or move of the head."""
 
 import codecs
+import gc
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
@@ -92,7 +93,15 @@ def looks_like_save(path: Path) -> bool:
 
 
 def read_save(path: Path) -> Save:
-    return parse_save(read_bytes(path, SAVE_MEGABYTES), path)
+    data = read_bytes(path, SAVE_MEGABYTES)
+    # A replay only makes what it keeps, so the collector would walk it again and again for nothing.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return parse_save(data, path)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def parse_save(data: bytes, path: Path) -> Save:

@@ -1,5 +1,6 @@
 """The ``barsoom`` command. Each module here is one command, and imports only what it needs."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,8 +18,7 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # The solver's matrices are small: more threads only take time to start and spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _tune_process()
     arguments = sys.argv[1:] if arguments is None else arguments
     tr = language(_asked_language(arguments) or locale_language(os.environ) or "en")
     try:
@@ -36,6 +36,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         complain(tr, [report_crash(error)])
         return 1
+
+
+def _tune_process() -> None:
+    # The solver's matrices are small: more threads only take time to start and spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At the usual threshold, a tenth of the start is spent collecting nothing.
+    gc.set_threshold(20_000)
+    # A key must not wait behind the odds thread for the usual 5 ms.
+    sys.setswitchinterval(0.001)
 
 
 def _asked_language(arguments: Sequence[str]) -> str | None:

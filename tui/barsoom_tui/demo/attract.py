@@ -30,7 +30,9 @@ LONGEST_SHOW = 8
 def _shows(random: Random) -> Iterator[Table]:
     """The bundled chases in turn, with fresh dice and the pursuers nearer or farther."""
     for scenario in cycle([load_scenario(name) for name in BUNDLED]):
-        yield Table.start(_varied(scenario, random), random.getrandbits(53))
+        table = Table.start(_varied(scenario, random), random.getrandbits(53))
+        table.forecast.compares_gaits = False
+        yield table
 
 
 def _varied(scenario: Scenario, random: Random) -> Scenario:

@@ -1,6 +1,8 @@
 """A grid of cells to draw on. Text put here is only ever text: there is no markup."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from operator import eq
 
 from rich.cells import cell_len, set_cell_size, split_graphemes
 from rich.segment import Segment
@@ -95,6 +97,13 @@ class Canvas:
         if title:
             marked = f"▶ {title}" if heavy else title
             self.put(1, 0, f" {fit(marked, self.width - 4)} ", "accent bold")
+
+
+def changed_width(old: Row, new: Row) -> int:
+    """How far from the left two rows differ, with room for the second half of a wide letter."""
+    same = (takewhile(bool, map(eq, a[::-1], b[::-1])) for a, b in zip(old, new, strict=True))
+    width = len(new[0]) - min(len(list(tail)) for tail in same)
+    return width + (new[0][width : width + 1] == [""])
 
 
 def strip_of(row: Row, palette: Palette) -> Strip:

@@ -67,17 +67,17 @@ def knobs(scenario: Scenario) -> Iterator[Knob]:
         )
 
 
-def _lanes(scenario: Scenario, detailed: bool = False) -> list[LaneOdds]:
+def _lanes(scenario: Scenario) -> list[LaneOdds]:
     from barsoom.odds.lanes import chase_odds
     from barsoom.odds.outset import position
 
-    return chase_odds(position(scenario), detailed=detailed).lanes
+    return chase_odds(position(scenario), budget="table").lanes
 
 
 def side_by_side(
     kept: Scenario, tried: Scenario, lane: int, tr: Language, width: int
 ) -> list[Span]:
-    before, after = _lanes(kept, detailed=True), _lanes(tried, detailed=True)
+    before, after = _lanes(kept), _lanes(tried)
     rows = [[tr(say("escape")), "A", "B", "", ""]]
     for a, b in zip(before, after, strict=True):
         moved = Message("{points:+.1f}", {"points": 100 * (b.escape - a.escape)})

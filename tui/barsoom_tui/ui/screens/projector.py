@@ -20,8 +20,8 @@ from barsoom_tui.ui.widgets.showpiece import BigRoll, Commentary, Standings
 from barsoom_tui.ui.widgets.stage import APEX, Stage
 from barsoom_tui.ui.widgets.track import TrackPanel
 
-FRAME_SECONDS = 1 / 20
-LEAP_FRAMES = 20
+FRAME_SECONDS = 1 / 24
+LEAP_FRAMES = 24
 TUMBLE_FRAMES = 6
 
 

@@ -23,6 +23,7 @@ from barsoom_tui.ui.widgets.track import TrackPanel
 
 WIDE = 140
 LEAST_STAGE = 8
+PAINTING_SECONDS = 0.015
 
 
 class Rows(NamedTuple):
@@ -43,6 +44,7 @@ class TablePage(Page):
         self.viewer = viewer
         self.board = Board(viewer)
         self._shown: object = None
+        self._asked: object = None
         self._signalled = False
 
     def begin(self) -> None:
@@ -60,8 +62,10 @@ class TablePage(Page):
         self.viewer.look()
         self._shown = self._standing()
         self.board = self.look()
-        # The odds thread shares the interpreter, so it starts once the roll is on screen.
-        self.call_after_refresh(self.ask_for_odds)
+        if (position := (self.board.moment, self.viewer.table.forecast.enabled)) != self._asked:
+            self._asked = position
+            # The odds thread shares the interpreter, so it starts once the roll is on screen.
+            self.call_after_refresh(self.set_timer, PAINTING_SECONDS, self.ask_for_odds)
 
     def look(self) -> Board:
         return Board(self.viewer)

@@ -44,7 +44,6 @@ class TimelineScreen(BoardPage):
         self.at = len(self._steps) - 1 if chase else 0
         self._playing: Timer | None = None
         self._odds: tuple[Moment | None, Mapping[PawnId, LaneOdds]] = (None, {})
-        self._asked_for: Moment | None = None
 
     def below(self) -> Iterable[Widget]:
         return [PromptPanel(self._rows), KeyBar()]
@@ -71,8 +70,7 @@ class TimelineScreen(BoardPage):
 
             return moment, {q: lane_odds(moment.state, moment.state.pawns[q]) for q in shown}
 
-        if shown and moment is not self._asked_for:
-            self._asked_for = moment
+        if shown:
             self.compute(solve, partial(setattr, self, "_odds"))
 
     def marks(self) -> list[Span]:

@@ -8,7 +8,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from barsoom.text.language import Language
-from barsoom_tui.ui.canvas import Canvas, strip_of
+from barsoom_tui.ui.canvas import Canvas, changed_width, strip_of
 from barsoom_tui.ui.palette import Palette
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Panel(Widget):
     def repaint(self) -> None:
         width, height = self._canvas.width, self._canvas.height
         if self.display and (changed := self._redraw(width, height)):
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+            self.refresh(*changed)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         size = self.outer_size
@@ -68,17 +68,20 @@ class Panel(Widget):
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.turn(-1)
 
-    def _redraw(self, width: int, height: int) -> list[int]:
+    def _redraw(self, width: int, height: int) -> list[Region]:
         if not width or not height:
             return []
         old, canvas, palette = self._canvas, Canvas(width, height, self.PAPER), self.app.palette
         self.draw(canvas)
         if (old.width, old.height) != (width, height) or palette is not self._palette:
             self._strips = [Strip([])] * height
-            changed = list(range(height))
+            changed = [Region(0, y, width, 1) for y in range(height)]
         else:
-            changed = [y for y, row in enumerate(canvas.rows) if row != old.rows[y]]
-        for y in changed:
-            self._strips[y] = strip_of(canvas.rows[y], palette)
+            rows = enumerate(zip(old.rows, canvas.rows, strict=True))
+            changed = [
+                Region(0, y, changed_width(*pair), 1) for y, pair in rows if pair[0] != pair[1]
+            ]
+        for region in changed:
+            self._strips[region.y] = strip_of(canvas.rows[region.y], palette)
         self._canvas, self._palette = canvas, palette
         return changed
