@@ -60,27 +60,28 @@ def random_line(random, names):
     """Mostly rolls. Many of the rest are refused, which must change nothing."""
     if random.random() < 0.5 or not names:
         return random.choice(("", "", "", "round", "undo", "redo", "reroll"))
-    one, other = (f'"{random.choice(names)}"' for _ in range(2))
-    return random.choice(
+    pick = random.choice
+    one, other = (f'"{pick(names)}"' for _ in range(2))
+    return pick(
         (
             f"roll {one}",
-            f"gait {one} {random.choice(('easy', 'great', 'fly'))}",
-            f"move {one} {random.randint(1, 7)} {random.choice((other, ''))}",
-            f"set {one} {random.choice(('exhaustion', 'wounds'))} {random.randint(0, 4)}",
-            f"set {one} {random.choice(('strength', 'speed', 'fly', 'breath'))} {random.choice(_RUNGS)}",
-            f"set {one} careless {random.choice(('true', 'false'))}",
-            f"set {one} leap_mastery {random.choice(_MASTERIES)}",
-            f"set rules.{random.choice(('refuge_round', 'lost_zone', 'max_shift'))} {random.randint(3, 8)}",
-            f"set rules.exhaustion_penalty {random.choice(('0 1', '0 1 1 2 2 3'))}",
+            f"gait {one} {pick(('easy', 'great', 'fly'))}",
+            f"move {one} {random.randint(1, 7)} {pick((other, ''))}",
+            f"set {one} {pick(('exhaustion', 'wounds'))} {random.randint(0, 4)}",
+            f"set {one} {pick(('strength', 'speed', 'fly', 'breath'))} {pick(_RUNGS)}",
+            f"set {one} careless {pick(('true', 'false'))}",
+            f"set {one} leap_mastery {pick(_MASTERIES)}",
+            f"set rules.{pick(('refuge_round', 'lost_zone', 'max_shift'))} {random.randint(3, 8)}",
+            f"set rules.exhaustion_penalty {pick(('0 1', '0 1 1 2 2 3'))}",
             f"modifier {one} {random.randint(-1, 2)}",
-            f"force {random.choice(('catastrophic', 'failure', 'partial', 'perfect'))}",
-            f"learn {one} {random.choice(('leap', 'flight', 'stop'))}",
+            f"force {pick(('catastrophic', 'failure', 'partial', 'perfect'))}",
+            f"learn {one} {pick(('leap', 'flight', 'stop'))}",
             f"carry {one} {other}",
             f"drop {one}",
-            f"add {random.choice(('pursued', 'pursuers'))} {random.choice(('Phtie', 'Talos', 'Issia'))}",
+            f"add {pick(('pursued', 'pursuers'))} {pick(('Phtie', 'Talos', 'Issia'))}",
             f"split {one}",
             f"remove {one}",
-            f"end {one} {random.choice(('escaped', 'caught'))}",
+            f"end {one} {pick(('escaped', 'caught'))}",
             "note Remember the gate",
         )
     )

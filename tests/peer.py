@@ -1,4 +1,4 @@
-"""An independent model in icepool: Issia, trained, leaping away from groups under the default rules.
+"""An independent model in icepool: Issia leaps away from groups, under the default rules.
 
 It shares no code with Barsoom. Its sub-rolls are cached, so that it is a fair baseline for speed.
 """

@@ -42,7 +42,7 @@ class Chase:
         return cls(Table.open(Path(save), take_over))
 
     def play(self, line: str = "") -> None:
-        """An empty line makes the pending roll. Others are like ``6351`` or ``gait Issia great``."""
+        """An empty line makes the pending roll. Others are like ``6351`` or ``undo``."""
         viewer = Viewer(self._table)
         if viewer.enter(line):
             raise InvalidInputError(say("This line asks a question. Use status() or story()."))

@@ -1,4 +1,4 @@
-"""``make bench``: each measure beside its baseline, from one run. ``ARGS="app odds"`` picks groups."""
+"""``make bench``: each measure beside its baseline. ``ARGS="app odds"`` picks groups."""
 
 import asyncio
 import os

@@ -11,7 +11,7 @@ REPEATS = 7
 
 
 def plain_loop(runs):
-    """The example's chase in plain Python, die by die. Returns its seconds and its share of escapes."""
+    """The example's chase in plain Python, die by die: its seconds, and its share of escapes."""
     random, escapes, started = Random(1).random, 0, perf_counter()
 
     def roll(dice, target):
@@ -46,7 +46,7 @@ def plain_loop(runs):
 
 
 def odds_after_each_roll():
-    """Every gait of every lane, through ten of the page's chases, once the first position is known."""
+    """Every gait of every lane, after each roll of ten of the page's chases."""
     times = []
     for seed in range(10):
         table = Table.start(load_scenario("mossy-plain"), seed)

@@ -5,7 +5,6 @@ from barsoom_tui.home_folder import home_folder
 from tests.bench.measuring import Measure, cpu_seconds, in_fresh_process
 from tests.terminals import BARSOOM, on_pty
 
-
 # The moss slides in every frame, and nothing else is drawn on its row.
 MOSS_ROW = b"\x1b[25;1H"
 
@@ -26,7 +25,7 @@ async def measures():
         )
         for key in "\ru" * 20:
             terminal.send(key)
-            await asyncio.sleep(0.25)
+            await asyncio.sleep(0.2)
         seconds = perf_counter() - started
         frames = terminal.received.count(MOSS_ROW, sent) / seconds
         load = (cpu_seconds(terminal.process.pid) - used) / seconds

@@ -8,8 +8,8 @@ from tests.support import FIXTURES
 
 def test_the_public_names_and_their_arguments_stay():
     assert set(barsoom.__all__) >= {
-        "BarsoomError", "Chase", "IllegalCommandError", "InvalidInputError", "SaveError", "Scenario",
-        "__version__", "exact_odds", "load_scenario", "simulate", "sweep",
+        "BarsoomError", "Chase", "IllegalCommandError", "InvalidInputError", "SaveError",
+        "Scenario", "__version__", "exact_odds", "load_scenario", "simulate", "sweep",
     }  # fmt: skip
     promised = {
         barsoom.load_scenario: "source rules",

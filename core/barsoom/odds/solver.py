@@ -119,7 +119,7 @@ class Solution:
         self.policies.append(policies)
 
     def _solve(self, block: Block) -> None:
-        """Policy iteration. The block's own values are still 0, so ``leaves`` holds all the rest."""
+        """Policy iteration. The block's own values are still 0, so ``leaves`` has the rest."""
         values = self.values[0]
         leaves = self._options(values, block)
         stays = [self.round.stays(block, gait) for gait in self.gaits]

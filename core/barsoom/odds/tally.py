@@ -12,7 +12,7 @@ from barsoom.odds.results import LaneSample, Sample, interval
 
 
 class Endings(Struct):
-    """How one lane ended, in each run of a batch. An unfinished one is neither escaped nor caught."""
+    """How one lane ended, in each run of a batch. An unfinished one has neither ending."""
 
     escaped: Indices
     caught: Indices

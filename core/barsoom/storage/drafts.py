@@ -183,7 +183,7 @@ def _set(table: Table, keys: Vocabulary[str], key: str, value: object) -> None:
 
 
 def next_chase(state: State, rest: bool) -> Scenario:
-    """The same cast with the mastery and harm that it has now. A rest clears exhaustion, not wounds."""
+    """The same cast, with its mastery and harm. A rest clears exhaustion, not wounds."""
 
     def carried_over(pawn: Pawn) -> Pawn:
         pawn = replace(

@@ -21,7 +21,8 @@ _KEY = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^\s=#."']+))[^=#]*=""")
 # Strings and comments come first, so that nothing inside them is taken for a key.
 _TOKEN = re.compile(
     r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
-    r"|(?P<word>[\w\u0300-\u036f-]+)(?P<key>(?=[ \t\xa0\u202f]*[=\].]))?|(?P<space>[\xa0\u202f\ufeff])",
+    r"|(?P<word>[\w\u0300-\u036f-]+)(?P<key>(?=[ \t\xa0\u202f]*[=\].]))?"
+    r"|(?P<space>[\xa0\u202f\ufeff])",
     re.DOTALL,
 )
 

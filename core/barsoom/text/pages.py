@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from html import escape
 from itertools import groupby
+from pathlib import Path
 
 from barsoom.message import say
 from barsoom.rules.gaits import Gait, stride
@@ -13,25 +14,12 @@ from barsoom.text.recap import Recap
 from barsoom.text.rulebook import TOPICS, rulebook
 from barsoom.text.status import moment_name
 
-_RECAP_STYLE = """
-body{font:16px/1.5 Georgia,serif;max-width:46em;margin:2em auto;padding:0 1em;color:#1d2a1f;background:#fffdf2}
-h1{color:#14532d;border-bottom:6px solid #d9b93b}h2{color:#14532d;font-size:1.15em;margin-bottom:.2em}
-ul{margin-top:0}.good{color:#14632d}.bad{color:#a32c1b}.gm{font-style:italic}.dice{color:#4a5548}
-svg{width:100%;font:13px sans-serif}figure{margin:1em 0}figcaption{font-weight:bold}footer{font-size:.8em}
-"""
-_CARD_STYLE = """
-@page{margin:9mm}body{font:7.6pt/1.22 Helvetica,Arial,sans-serif;margin:0 auto;max-width:192mm;color:#000}
-h1{font:bold 17pt Georgia,serif;margin:0 0 1mm;color:#14532d;border-bottom:1.2mm solid #d9b93b}
-main{columns:2;column-gap:6mm}h2{font:bold 10pt Georgia,serif;color:#14532d;margin:1.8mm 0 .6mm;break-after:avoid}
-p{margin:0 0 .8mm}main p{padding-left:3.4mm;text-indent:-3.4mm;break-inside:avoid}
-table{border-collapse:collapse;width:100%;margin:1.5mm 0}td,th{border:.2mm solid #999;padding:.4mm;text-align:center}
-th{background:#f6efc4}footer{margin-top:1.5mm;font-size:7pt}
-"""
 _STROKES = ("#b3411f", "#1f5fa8", "#7b3fa0", "#0f766e", "#8a6d00", "#444")
 _SIGNS = {"printed": "■", "house": "□"}
 
 
-def _page(title: str, style: str, body: list[str], tr: Language) -> str:
+def _page(title: str, sheet: str, body: list[str], tr: Language) -> str:
+    style = Path(__file__).with_name(sheet).read_text(encoding="utf-8")
     return "\n".join(
         [
             f'<!DOCTYPE html>\n<html lang="{tr.code}"><head><meta charset="utf-8">',
@@ -60,7 +48,7 @@ def recap_page(recap: Recap) -> str:
         body += [f"<h2>{escape(heading)}</h2><ul>", *items, "</ul>"]
     if recap.seed is not None:
         body.append(f"<p>{escape(tr(say('Seed: {seed}', seed=recap.seed)))}</p>")
-    return _page(recap.title, _RECAP_STYLE, body, tr)
+    return _page(recap.title, "recap.css", body, tr)
 
 
 def _chart(series: Mapping[str, Mapping[int, int]], recap: Recap) -> str:
@@ -87,7 +75,8 @@ def _chart(series: Mapping[str, Mapping[int, int]], recap: Recap) -> str:
         parts.append(f'<text x="{x(played)}" y="180" text-anchor="middle">{played}</text>')
     for rank, (name, zones) in enumerate(series.items()):
         colour = _STROKES[rank % len(_STROKES)]
-        pen = f'fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{12 - 3 * (rank % 4)} {3 * bool(rank)}"'
+        dashes = f"{12 - 3 * (rank % 4)} {3 * bool(rank)}"
+        pen = f'fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}"'
         points = " ".join(f"{x(played)},{y(zone)}" for played, zone in sorted(zones.items()))
         parts.append(
             f'<polyline points="{points}" {pen}/><path d="M535 {14 + 18 * rank}h28" {pen}/>'
@@ -114,5 +103,5 @@ def rules_card(rules: Ruleset, tr: Language) -> str:
         body.append(f"<h2>{escape(tr(TOPICS[topic]))}</h2>")
         body += [f"<p>{_SIGNS[rule.mark]} {escape(tr(rule.text))}</p>" for rule in chapter]
     return _page(
-        tr(say("Barsoom: moving and chasing on the moon")), _CARD_STYLE, [*body, "</main>"], tr
+        tr(say("Barsoom: moving and chasing on the moon")), "card.css", [*body, "</main>"], tr
     )

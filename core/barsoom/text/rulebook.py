@@ -98,7 +98,8 @@ def _dice(rules: Ruleset) -> Iterator[Rule]:
         "dice",
         "printed",
         say(
-            "A rating gives a number of dice to its owner, and sets the same number as a target for others."
+            "A rating gives a number of dice to its owner, and sets the same number as a target "
+            "for others."
         ),
     )
     yield Rule(
@@ -138,8 +139,8 @@ def _dice(rules: Ruleset) -> Iterator[Rule]:
         "dice",
         "house",
         say(
-            "Successes needed: {partial} for partial, {normal} for normal, {near} for near-perfect, "
-            "{perfect} for perfect. Fewer is a failure.",
+            "Successes needed: {partial} for partial, {normal} for normal, {near} for "
+            "near-perfect, {perfect} for perfect. Fewer is a failure.",
             partial=partial,
             normal=normal,
             near=near,
@@ -198,7 +199,8 @@ def _harm(rules: Ruleset) -> Iterator[Rule]:
         "harm",
         "house",
         say(
-            "At {tired} boxes of exhaustion or {hurt} of wounds, a character collapses and rolls no more.",
+            "At {tired} boxes of exhaustion or {hurt} of wounds, a character collapses and rolls "
+            "no more.",
             tired=rules.exhaustion_boxes,
             hurt=rules.wound_boxes,
         ),
@@ -211,7 +213,8 @@ def _learning(rules: Ruleset) -> Iterator[Rule]:
         "arrival",
         "printed",
         say(
-            "Whoever moves carelessly on arriving flies up and takes a stun fall. The careful take nothing."
+            "Whoever moves carelessly on arriving flies up and takes a stun fall. The careful "
+            "take nothing."
         ),
     )
     yield Rule(
@@ -219,8 +222,8 @@ def _learning(rules: Ruleset) -> Iterator[Rule]:
         "learning",
         "printed",
         say(
-            "The GM hears each player's method and sets a secret target: 3.3 to 3.6 for leaping with "
-            "Agility (3.4 at most with wings), 3.4 to 3.6 for flight with Fly."
+            "The GM hears each player's method and sets a secret target: 3.3 to 3.6 for leaping "
+            "with Agility (3.4 at most with wings), 3.4 to 3.6 for flight with Fly."
         ),
     )
     yield Rule(
@@ -251,7 +254,8 @@ def _learning(rules: Ruleset) -> Iterator[Rule]:
         "learning",
         "printed",
         say(
-            "Normal success: learnt. Under stress the target is {leap} for leaping, {flight} for flight.",
+            "Normal success: learnt. Under stress the target is {leap} for leaping, {flight} for "
+            "flight.",
             leap=leap["normal"],
             flight=flight["normal"],
         ),
@@ -261,7 +265,8 @@ def _learning(rules: Ruleset) -> Iterator[Rule]:
         "learning",
         "printed",
         say(
-            "Near-perfect success: learnt. Under stress the target is {leap} for leaping, {flight} for flight.",
+            "Near-perfect success: learnt. Under stress the target is {leap} for leaping, "
+            "{flight} for flight.",
             leap=leap["near-perfect"],
             flight=flight["near-perfect"],
         ),
@@ -297,7 +302,8 @@ def _gaits(rules: Ruleset) -> Iterator[Rule]:
         "gaits",
         "printed",
         say(
-            "For each point of Strength, an easy leap is 3 m high and 6 m long; a great one, 5 m and 10 m."
+            "For each point of Strength, an easy leap is 3 m high and 6 m long; a great one, 5 m "
+            "and 10 m."
         ),
     )
     yield Rule(
@@ -349,8 +355,8 @@ def _gaits(rules: Ruleset) -> Iterator[Rule]:
         "carrying",
         "house",
         say(
-            "A passenger makes no test and shares the carrier's fate. After each damage roll of the "
-            "carrier's, it takes a stun fall."
+            "A passenger makes no test and shares the carrier's fate. After each damage roll of "
+            "the carrier's, it takes a stun fall."
         ),
     )
 
@@ -370,8 +376,8 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         "chase",
         "house",
         say(
-            "Each quarry has its own lane. A round goes: gait, pace, check, breath and footing, falls, "
-            "refuge. A group only rolls for pace."
+            "Each quarry has its own lane. A round goes: gait, pace, check, breath and footing, "
+            "falls, refuge. A group only rolls for pace."
         ),
     )
     yield Rule(
@@ -379,7 +385,8 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         "chase",
         "house",
         say(
-            "A quarry's gait is fixed for the round by its own pace roll, and a pursuer's by the round's first."
+            "A quarry's gait is fixed for the round by its own pace roll, and a pursuer's by the "
+            "round's first."
         ),
     )
     yield Rule(
@@ -403,7 +410,8 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         "chase",
         "house",
         say(
-            "One pace roll a round is read against each opponent. A winged pursuer has the wing bonus too."
+            "One pace roll a round is read against each opponent. A winged pursuer has the wing "
+            "bonus too."
         ),
     )
     capped = say(
@@ -428,7 +436,8 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         "chase",
         _printed_unless_changed(rules, "breath_target"),
         say(
-            "After great leaps, roll Breath against {target}. A failure ticks one box of exhaustion.",
+            "After great leaps, roll Breath against {target}. A failure ticks one box of "
+            "exhaustion.",
             target=rules.breath_target,
         ),
         ("breath_target",),
@@ -451,8 +460,8 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         "chase",
         "house",
         say(
-            "There is one such test a round. A better quality raises mastery, and nothing lowers it. "
-            "The untrained test at their secret target."
+            "There is one such test a round. A better quality raises mastery, and nothing lowers "
+            "it. The untrained test at their secret target."
         ),
     )
     yield Rule(
@@ -471,7 +480,8 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         "chase",
         "house",
         say(
-            "A collapsed pursuer is shaken off. A collapsed quarry is caught by the nearest pursuer left."
+            "A collapsed pursuer is shaken off. A collapsed quarry is caught by the nearest "
+            "pursuer left."
         ),
     )
     refuge = say(

@@ -175,7 +175,8 @@ def test_the_shell_completes_commands_options_and_scenarios():
 
 
 def test_run_loads_neither_textual_nor_numpy_nor_asyncssh():
-    script = "import sys; from barsoom_tui.cli import main; main(['run', 'mossy-plain']); print(*sys.modules)"
+    script = "import sys; from barsoom_tui.cli import main; main(['run', 'mossy-plain'])"
+    script += "; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()

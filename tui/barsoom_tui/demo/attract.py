@@ -12,7 +12,7 @@ from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import State
 from barsoom.message import say
 from barsoom.seats import SPECTATOR
-from barsoom.storage.scenarios import BUNDLED, load_scenario
+from barsoom.storage.scenarios import load_scenario
 from barsoom.table import Table
 from barsoom.text.language import LANGUAGES, language
 from barsoom.viewer import Viewer
@@ -22,14 +22,16 @@ from barsoom_tui.ui.canvas import Canvas
 from barsoom_tui.ui.screens.projector import ProjectorScreen
 from barsoom_tui.ui.widgets.panel import Panel
 
+# Those in which groups pursue: their odds are exact, and take little memory.
+SHOWS = ("mossy-plain", "first-chase", "first-landing")
 STEP_SECONDS = 2.0
 ENDING_STEPS = 2
 LONGEST_SHOW = 8
 
 
 def _shows(random: Random) -> Iterator[Table]:
-    """The bundled chases in turn, with fresh dice and the pursuers nearer or farther."""
-    for scenario in cycle([load_scenario(name) for name in BUNDLED]):
+    """Each show in turn, with fresh dice and the pursuers nearer or farther."""
+    for scenario in cycle([load_scenario(name) for name in SHOWS]):
         table = Table.start(_varied(scenario, random), random.getrandbits(53))
         table.forecast.compares_gaits = False
         yield table

@@ -146,8 +146,8 @@ def _leap(tour: Tour) -> Sequence[Message]:
     return [
         say(
             "Rested and practised, you take off. Strength sets a leap, and yours is {strength}. An "
-            "easy leap is {easy_height} m high and {easy_length} m long. A great one, like this, is "
-            "{height} m high and {length} m long. Length gives speed, and speed gives dice: "
+            "easy leap is {easy_height} m high and {easy_length} m long. A great one, like this, "
+            "is {height} m high and {length} m long. Length gives speed, and speed gives dice: "
             "{easy_dice} for easy leaps, {dice} for great ones.",
             strength=hero.strength,
             easy_height=easy.height,
@@ -271,8 +271,9 @@ def _wings(tour: Tour) -> Sequence[Message]:
     if (roll := tour.roll) and roll.pawn == HERO:
         return [
             say(
-                "A pause, to see what wings do. In flight Phtie the eagle has the top speed: {dice}. "
-                "Wings also take {bonus} off her target, so she needs only {n}. Roll for her.",
+                "A pause, to see what wings do. In flight Phtie the eagle has the top speed: "
+                "{dice}. Wings also take {bonus} off her target, so she needs only {n}. Roll for "
+                "her.",
                 dice=words.count_dice(roll.dice),
                 bonus=RULES.wing_bonus,
                 n=roll.targets[0].total,
@@ -298,7 +299,8 @@ def _finale(tour: Tour) -> Sequence[Message]:
         return [
             fate(view.pawns[HERO], view),
             say(
-                "That is all of it: gait, pace, breath, footing, and round again. Thank you for playing!"
+                "That is all of it: gait, pace, breath, footing, and round again. Thank you for "
+                "playing!"
             ),
         ]
     intro = say("Back to your own chase. You know the rules now: play it to the end.")

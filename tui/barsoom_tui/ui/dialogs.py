@@ -29,6 +29,7 @@ class Dialog(Page):
     """A frame around some text and what ``controls`` adds. A refusal is shown in place."""
 
     LETS_PLAY_GO_ON = False
+    SEE_THROUGH = True
 
     def __init__(self, title: Message, lines: Callable[[], Iterable[Span]] = list) -> None:
         super().__init__()

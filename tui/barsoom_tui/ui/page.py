@@ -26,6 +26,7 @@ class Page(Screen[object], inherit_bindings=False):
     AUTO_FOCUS = "LineInput"
     # Whether autoplay keeps rolling while this page is in front.
     LETS_PLAY_GO_ON = True
+    SEE_THROUGH = False
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,7 +63,12 @@ class Page(Screen[object], inherit_bindings=False):
         """Bring the widgets up to date."""
 
     def show(self) -> None:
-        if self._panels and self in self.app.screen_stack:
+        pages = self.app.pages
+        if (
+            self._panels
+            and self in pages
+            and all(p.SEE_THROUGH for p in pages[pages.index(self) + 1 :])
+        ):
             self.fill()
             for panel in self._panels:
                 panel.repaint()

@@ -6,6 +6,7 @@ import sys
 from rich.console import Console
 from textual.app import App
 from textual.driver import Driver
+from textual.screen import Screen
 
 from barsoom.message import Message
 from barsoom_tui.crashes import report_crash
@@ -20,7 +21,7 @@ class TenantApp(App[None], inherit_bindings=False):
     def __init__(self, driver_class: type[Driver] | None) -> None:
         super().__init__(driver_class)
         self.crash: Message | None = None
-        # Colours are reduced for each terminal by its palette; the process's environment has no say.
+        # Each terminal's palette reduces its colours; the process's environment has no say.
         self.no_color = False
         self.console = Console(
             file=self.console.file, color_system="truecolor", force_terminal=True, _environ={}
@@ -31,6 +32,13 @@ class TenantApp(App[None], inherit_bindings=False):
     async def on_load(self) -> None:
         # Apps that end out of order would leave the streams redirected to a dead one.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
+
+    @property
+    def _background_screens(self) -> list[Screen[object]]:
+        # Textual counts the screen under an opaque one too, and sends the whole of the upper one
+        # again whenever the lower gets a message.
+        opaque = self.screen_stack and self.screen.styles.background.a == 1
+        return [] if opaque else super()._background_screens
 
     def _handle_exception(self, error: Exception) -> None:
         self.crash = self.crash or report_crash(error)
