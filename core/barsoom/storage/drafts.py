@@ -1,6 +1,7 @@
 """A scenario being edited. The person's comments, spellings and layout are kept."""
 
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from barsoom.chase.keys import MAX_NAME, PAWN_KEYS, SIDES, is_nothing
 from barsoom.chase.pawns import Character, Pawn, Side, carrier_of
 from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import State
+from barsoom.errors import InvalidInputError
 from barsoom.reading import Vocabulary, fold
 from barsoom.rules.keys import RULE_KEYS, set_rule
 from barsoom.rules.ruleset import Ruleset
@@ -94,7 +96,9 @@ class ScenarioDraft:
         entries = table.unwrap() if isinstance(table, tomlkit.items.Item) else table or {}
         assert isinstance(entries, Mapping)
         for key in sorted(entries, key=lambda key: RULE_KEYS.find(key) != "ladder"):
-            rules = set_rule(rules, key, entries[key])
+            # A rule that is wrong for now keeps its default here; ``read`` reports it.
+            with suppress(InvalidInputError):
+                rules = set_rule(rules, key, entries[key])
         return rules
 
     def set_rule(self, key: str, typed: str) -> None:

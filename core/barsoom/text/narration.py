@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from barsoom.chase import events as e
+from barsoom.chase.keys import SECRET_KEYS
 from barsoom.chase.pawns import Character
 from barsoom.chase.views import Scene
 from barsoom.message import Message, Persona, join, say
@@ -349,5 +350,13 @@ def _changed(event: e.PawnChanged) -> Message:
         if pawn.careless:
             return say("{who} {who:is|are} careless.", who=who)
         return say("{who} {who:is|are} careful.", who=who)
+    if key == "own_dice":
+        real = say("Real dice from now on for {who}.", who=who)
+        return real if pawn.own_dice else say("The app rolls again for {who}.", who=who)
+    if key in SECRET_KEYS:
+        skill, rating = words.SKILLS[SECRET_KEYS[key]], getattr(pawn, key)
+        return say(
+            "Secret target of {who} for {skill}: {rating}.", who=who, skill=skill, rating=rating
+        )
     value = words.key_value(key, getattr(pawn, key))
     return say("{name}, {key}: {value}.", name=pawn.name, key=words.KEYS[key], value=value)

@@ -81,6 +81,10 @@ def _chart(series: Mapping[str, Mapping[int, int]], recap: Recap) -> str:
         parts.append(
             f'<polyline points="{points}" {pen}/><path d="M535 {14 + 18 * rank}h28" {pen}/>'
         )
+        dots = (
+            f'<circle cx="{x(played)}" cy="{y(zone)}" r="3"/>' for played, zone in zones.items()
+        )
+        parts.append(f'<g fill="{colour}">{"".join(dots)}</g>')
         parts.append(f'<text x="570" y="{18 + 18 * rank}" fill="{colour}">{escape(name)}</text>')
     return "".join([*parts, "</svg>"])
 

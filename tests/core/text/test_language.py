@@ -1,8 +1,8 @@
+import ast
 from pathlib import Path
 from string import Formatter
 
 import pytest
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
 from barsoom.text.language import LOCALES, locale_language
@@ -18,10 +18,13 @@ def fields(template):
 def test_every_message_has_french_that_uses_only_its_values():
     with (LOCALES / "fr/LC_MESSAGES/barsoom.po").open("rb") as file:
         french = {message.id: message.string for message in read_po(file) if message.id}
+    # Read apart from Babel, whose extractor can miss a call nested in another.
     said = {
-        found[2]
+        node.args[0].value
         for folder in ("core", "tui")
-        for found in extract_from_dir(ROOT / folder, keywords={"say": None})
+        for path in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say"
     }
     assert said == {english for english, translation in french.items() if translation}
     # These two are given the pawn for the French alone.

@@ -16,7 +16,7 @@ async def test_a_chase_outlives_a_hang_up_and_an_idle_screen_sends_nothing():
         terminal.process.send_signal(signal.SIGHUP)
         await terminal.until(lambda: terminal.ended)
     async with on_pty([BARSOOM]) as terminal:
-        await terminal.sees("Continue: a-first-chase")
+        await terminal.sees("Continue: A first chase")
         terminal.send("\r")
         await terminal.sees("Kickaha takes great leaps, 1 1 1 1")
         await terminal.sees("%")

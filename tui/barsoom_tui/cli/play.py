@@ -73,7 +73,7 @@ def _typed_lines() -> Iterator[str]:
     limit = 4 * MAX_LINE + 4
     try:
         while line := sys.stdin.buffer.readline(limit):
-            yield decode(line)
+            yield from decode(line).removesuffix("\n").split("\n")
             while len(line) == limit and not line.endswith(b"\n"):
                 line = sys.stdin.buffer.readline(limit)
     except KeyboardInterrupt:

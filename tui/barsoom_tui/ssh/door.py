@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from barsoom.errors import BarsoomError
 from barsoom.message import Message, say
 from barsoom.seats import Seat
 from barsoom.text.language import language
@@ -48,10 +47,7 @@ class Door(asyncssh.SSHServer):
             self.connection.abort()
             return True
         self._tried = True
-        try:
-            seat = self.host.roster.seat_of(username)
-        except BarsoomError:
-            seat = None
+        seat = self.host.roster.seat_of(username)
         if seat and (len(self.host.online) < MAX_CONNECTIONS or self.host.make_room(seat)):
             self.seat = seat
             self.host.table.announce()

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from barsoom.chase.pawns import Character
+from barsoom.errors import SaveError
 from barsoom.seats import GM, SPECTATOR, Seat
 from barsoom.storage.files import write_over
 from barsoom.table import Table
@@ -46,7 +47,10 @@ class Roster:
         characters = (p for p in self._table.state.pawns.values() if isinstance(p, Character))
         seats = [GM, *(Seat("player", pawn.id) for pawn in characters), SPECTATOR]
         if new := {_key(seat): _new_token() for seat in seats if _key(seat) not in self._tokens}:
-            self._store(new)
+            # On a full disk the seat still opens, for as long as the host runs.
+            self._tokens |= new
+            with suppress(SaveError):
+                self._store(new)
         return {seat: self._tokens[_key(seat)] for seat in seats}
 
     def seat_of(self, user: str) -> Seat | None:

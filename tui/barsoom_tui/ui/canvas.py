@@ -8,6 +8,7 @@ from rich.cells import cell_len, set_cell_size, split_graphemes
 from rich.segment import Segment
 from textual.strip import Strip
 
+from barsoom.message import printable
 from barsoom_tui.ui.palette import Palette
 
 Span = tuple[str, str]
@@ -46,7 +47,7 @@ class Canvas:
 
     def put(self, x: int, y: int, text: str, ink: str = "ink", paper: str | None = None) -> int:
         """Returns the column after the text."""
-        cells = _cells(text)
+        cells = _cells(text if text.isprintable() else printable(text))
         start, end = max(0, x), min(self.width, x + len(cells))
         if 0 <= y < self.height and start < end:
             letters, inks, papers = self.rows[y]

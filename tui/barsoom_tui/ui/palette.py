@@ -39,6 +39,11 @@ _COLOURS = {
     "moss":    ("#d9b93b", "#e9cc52", "#ffff00", "#ffff55"),
     "tuft":    ("#a8892a", "#b89a2e", "#909000", "#aa5500"),
 }  # fmt: skip
+# Of 256 colours, those nearest to the moon's would make its sky blue.
+_MOON_256 = {
+    "sky1": "#005f00", "sky2": "#005f00", "sky3": "#008700", "sky4": "#008700",
+    "world": "#00af5f", "hill": "#878700", "moss": "#d7af00", "tuft": "#af8700",
+}  # fmt: skip
 _SYSTEMS = {"256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
 
 
@@ -54,6 +59,8 @@ class Palette(LineFilter):
         self.terminal = terminal
         column = 3 if terminal.colours == "16" else list(THEMES).index(theme)
         self.colours = {role: shades[column] for role, shades in _COLOURS.items()}
+        if (theme, terminal.colours) == ("moon", "256"):
+            self.colours |= _MOON_256
         # Shapes made of coloured half cells need both colours and block letters.
         self.paints = terminal.unicode and terminal.colours != "none"
         self.style = cache(self._style)

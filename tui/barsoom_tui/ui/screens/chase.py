@@ -71,12 +71,12 @@ class ChaseScreen(BoardPage):
             self.prompt.tell(table.warning, ink="bad bold")
         mine = [pawn.character for pawn in view.pawns.values() if self.viewer.seat.plays(pawn.id)]
         just_landed = not self.is_gm or not self.board.last_roll
+        if just_landed and any(own and own.arriving for own in mine):
+            open_side_page(self, "arrival")
         if self.host and self.app.owns_machine:
-            self.call_next(open_side_page, self, "seats")
-        elif just_landed and any(own and own.arriving for own in mine):
-            self.call_next(open_side_page, self, "arrival")
+            open_side_page(self, "seats")
         elif self.viewer.seat.role == "spectator" and self.app.size.height >= 36:
-            self.call_next(open_side_page, self, "projector")
+            open_side_page(self, "projector")
 
     def leave(self) -> None:
         self._stop_autoplay()

@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from barsoom.chase.scenario import Scenario
 from barsoom.errors import BarsoomError
 from barsoom.message import Message, say
-from barsoom.storage.saves import looks_like_save
+from barsoom.storage.saves import looks_like_save, read_save
 from barsoom.storage.scenarios import BUNDLED, load_scenario, scenario_path
 from barsoom.storage.shelf import newest_first, saves_folder, scenarios_folder
 from barsoom_tui.ui.actions import CHASE_KEYS, Action
@@ -21,6 +21,8 @@ from barsoom_tui.ui.widgets.banner import Banner
 from barsoom_tui.ui.widgets.bars import KeyBar
 from barsoom_tui.ui.widgets.picker import Entry, Picker
 from barsoom_tui.ui.widgets.text import TextPanel, inked
+
+RECENT_SAVES = 3
 
 # An entry, what the panel beside it says, and its scenario's file if it has one.
 Item = tuple[Entry, Callable[[], list[Span]], Path | None]
@@ -45,10 +47,10 @@ class HomeScreen(Page):
 
     def fill(self) -> None:
         if self._listed_in != self.tr.code:
-            saves = newest_first(saves_folder())
+            unfinished = next(self._unfinished(), None)
             # The cursor starts on the chase to continue, or else on the first scenario.
-            at = None if self._listed_in else 0 if saves else 2
-            self._items, self._listed_in = list(self._list(saves)), self.tr.code
+            at = None if self._listed_in else 0 if unfinished else 2
+            self._items, self._listed_in = list(self._list(unfinished)), self.tr.code
             self.picker.offer([entry for entry, _, _ in self._items], self.tr(say("Play")), at)
         entry, preview, _ = self._item
         try:
@@ -76,7 +78,20 @@ class HomeScreen(Page):
     def _item(self) -> Item:
         return self._items[self.picker.highlighted or 0]
 
-    def _list(self, saves: list[Path]) -> Iterator[Item]:
+    def _unfinished(self) -> Iterator[Item]:
+        """A save that cannot be read is among them, since opening it offers a way out."""
+        for path in newest_first(saves_folder())[:RECENT_SAVES]:
+            try:
+                state = read_save(path).history.head.state
+                if state.phase == "over":
+                    continue
+                name, lines = state.scenario.title_in(self.tr.code), save_preview(state, self.tr)
+            except BarsoomError as error:
+                name, lines = path.stem, inked(map(self.tr, error.problems), "bad")
+            entry = Entry(self.tr(say("Continue: {name}", name=name)), partial(self._open, path))
+            yield entry, lines.copy, None
+
+    def _list(self, unfinished: Item | None) -> Iterator[Item]:
         tr = self.tr
 
         def plain(label: Message, run: Callable[[], object] | None, text: Message) -> Item:
@@ -85,13 +100,7 @@ class HomeScreen(Page):
         tour = say(
             "Five minutes to learn the lunar rules, by playing them. A guide explains each step."
         )
-        if saves:
-            entry = Entry(
-                tr(say("Continue: {name}", name=saves[0].stem)), partial(self._open, saves[0])
-            )
-            yield entry, cache(partial(save_preview, saves[0], tr)), None
-        else:
-            yield plain(say("New here? Take the tour"), self._tour, tour)
+        yield unfinished or plain(say("New here? Take the tour"), self._tour, tour)
         yield plain(say("Start a chase"), None, tour)
         for path in [*map(scenario_path, BUNDLED), *newest_first(scenarios_folder(), ".toml")]:
             read = cache(partial(load_scenario, path))
@@ -104,7 +113,7 @@ class HomeScreen(Page):
             say("Open a file"), self._ask_file, say("A scenario or a save, from any folder.")
         )
         yield plain(say("Saves"), self._saves, say("Resume, copy, rename or delete a chase."))
-        if saves:
+        if unfinished:
             yield plain(say("Take the tour"), self._tour, tour)
         yield plain(say("Rules"), self._rules, say("The rules, each marked printed or house."))
         yield plain(say("Settings"), self._settings, CHASE_KEYS["settings"].help)

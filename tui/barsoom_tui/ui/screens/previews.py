@@ -1,12 +1,9 @@
 """A scenario or a save at a glance, with none of its secrets."""
 
-from pathlib import Path
-
 from barsoom.chase.scenario import Scenario
-from barsoom.chase.state import initial_state
+from barsoom.chase.state import State, initial_state
 from barsoom.chase.views import view
 from barsoom.message import say
-from barsoom.storage.saves import read_save
 from barsoom.text import words
 from barsoom.text.columns import columns
 from barsoom.text.language import Language
@@ -36,12 +33,10 @@ def scenario_preview(scenario: Scenario, tr: Language) -> list[Span]:
     ]
 
 
-def save_preview(path: Path, tr: Language) -> list[Span]:
-    state = read_save(path).history.head.state
+def save_preview(state: State, tr: Language) -> list[Span]:
     seen = view(state, secrets=False)
     return [
-        (state.scenario.title_in(tr.code), HEADING),
-        (tr(moment_name(seen)), "dim"),
+        (tr(moment_name(seen)), HEADING),
         BLANK,
         *inked(tr(fate(pawn, seen)) for pawn in seen.side("pursued")),
         BLANK,

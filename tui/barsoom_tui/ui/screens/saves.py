@@ -127,6 +127,7 @@ def _standing(path: Path, changed: float, tr: Language) -> tuple[str, str]:
         state = read_save(path).history.head.state
     except BarsoomError:
         return tr(say("{name} (unreadable)", name=path.name)), ""
-    when = tr(words.when(state.phase, state.round))
-    over = f" · {tr(say('over'))}" if state.phase == "over" else ""
-    return state.scenario.title_in(tr.code), when + over
+    when = words.when(state.phase, state.round)
+    if state.phase == "over" and state.round:
+        when = say("Over in round {n}", n=state.round)
+    return state.scenario.title_in(tr.code), tr(when)

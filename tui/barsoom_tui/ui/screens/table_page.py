@@ -81,6 +81,7 @@ class TablePage(Page):
 
     def table_changed(self) -> None:
         """A page that is covered by a dialog still shows through."""
+        self.viewer.look()
         self.show()
         if not self.in_front and self.app.pages[-1:] and self.app.pages[-1].SEE_THROUGH:
             self.app.pages[-1].show()

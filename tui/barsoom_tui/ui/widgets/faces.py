@@ -76,8 +76,8 @@ def _draw_die(canvas: Canvas, x: int, y: int, size: Size, die: Die, paints: bool
         if size.pip > 1 and paints and look != "miss":
             canvas.pixels(column, 2 * row + 1, ["##", "##"], ink)
         elif size.pip > 1:
-            canvas.put(column, row, "╭╮" if look == "miss" else "▄▄", ink)
-            canvas.put(column, row + 1, "╰╯" if look == "miss" else "▀▀", ink)
+            canvas.put(column, row, "┏┓" if look == "miss" else "▄▄", ink)
+            canvas.put(column, row + 1, "┗┛" if look == "miss" else "▀▀", ink)
         else:
             canvas.put(column, row, "○" if look == "miss" else "●", ink)
     if not 0 < total <= SIDES:

@@ -8,6 +8,7 @@ from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
+from barsoom.message import printable
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import pad
 
@@ -61,13 +62,15 @@ class Picker(OptionList, can_focus=False):
         self.entries = entries
         if shown != self._shown:
             self._shown = shown
-            self.set_options(Option(Content(text), disabled=heading) for text, heading in shown)
+            self.set_options(
+                Option(Content(printable(text)), disabled=heading) for text, heading in shown
+            )
         usable = [index for index, (_, heading) in enumerate(shown) if not heading]
         self.highlighted = next(
             (index for index in usable if index >= at), max(usable, default=None)
         )
         if title:
-            self.border_title = Content(title)
+            self.border_title = Content(printable(title))
 
     def actions(self) -> list[Action]:
         return [

@@ -56,8 +56,9 @@ class BigRoll(Showpiece):
         if self.tumble:
             return
         if not (result := verdict(rolled)):
-            *others, final = rolled.successes
-            result = Line("heading", join(*others, words.count_successes(final), separator=" / "))
+            counts = list(rolled.successes)
+            many = say("Successes: {counts}", counts=counts)
+            result = Line("heading", many if counts[1:] else words.count_successes(counts[0]))
         ink = TONES[result.tone].split()[0]
         self.headline(canvas, canvas.height - rows, self.tr(result.text), ink, large)
 

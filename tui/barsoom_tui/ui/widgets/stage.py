@@ -75,7 +75,7 @@ def draw_figures(
         elif figure.pose == "fly":
             height = sky * (0.85 + 0.1 * sin(2 * pi * leap))
         frames = sprites[figure.pose]
-        bitmap = frames[int(leap * 6) % len(frames)].split()
+        bitmap = frames[int((leap - APEX) * 6) % len(frames)].split()
         if paints:
             top = round(2 * (ground - height)) - len(bitmap)
             canvas.pixels(x - len(bitmap[0]) // 2, top, bitmap, figure.ink)

@@ -1,0 +1,54 @@
+"""The manual must stay true of the product."""
+
+import re
+from pathlib import Path
+
+from barsoom.chase.keys import PAWN_KEYS
+from barsoom.rules.keys import RULE_KEYS
+from barsoom.rules.ruleset import Ruleset
+from barsoom.storage.scenarios import parse_scenario
+from barsoom.text.lines import VERBS
+from barsoom.text.rulebook import rulebook
+from barsoom_tui.cli.root import COMMANDS
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8").replace("\\", "")
+
+
+def test_every_rule_is_there_with_its_mark():
+    rules = page("rules")
+    assert [
+        r.id for r in rulebook(Ruleset()).values() if f"| {r.mark} | {r.text} |" not in rules
+    ] == []
+
+
+def test_every_key_command_and_typed_line_is_there():
+    listed = (
+        ("scenarios", PAWN_KEYS.words),
+        ("scenarios", RULE_KEYS.words),
+        ("gm-guide", VERBS),
+        ("commands", COMMANDS),
+    )
+    assert [word for name, words in listed for word in words if f"`{word}" not in page(name)] == []
+
+
+def test_the_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert parse_scenario(
+        re.search(r"```toml\n(.*?)```", page("scenarios"), re.S)[1], "example"
+    ).pawns
+    exec(re.search(r"```python\n(.*?)```", page("python"), re.S)[1], {})
+    assert (tmp_path / "tonight.jsonl").exists()
+
+
+def test_every_link_leads_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        (p, link)
+        for p in pages
+        for link in re.findall(r"\]\(([^)#]+)", p.read_text(encoding="utf-8"))
+    ]
+    assert [link for path, link in links if not (path.parent / link).exists()] == []
