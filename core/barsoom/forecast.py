@@ -1,6 +1,7 @@
 """A table's live odds, worked out once for all its viewers and off their thread."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from queue import SimpleQueue
 from threading import Thread
@@ -60,7 +61,9 @@ def _odds_thread() -> SimpleQueue[Callable[[], None]]:
 
     def work() -> None:
         while True:
-            jobs.get()()
+            # A position that cannot be solved shows no figure, and must not cost the others theirs.
+            with suppress(Exception):
+                jobs.get()()
 
     Thread(target=work, name="odds", daemon=True).start()
     return jobs

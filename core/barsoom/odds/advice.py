@@ -46,7 +46,7 @@ def guides(state: State, quarry: Pawn, roots: Roots) -> list[Solved]:
     for pursuer in state.opponents(quarry):
         speed = state.speed(state.pawns[pursuer])
         steady = Group(id=pursuer, name="", side="pursuers", speed=speed)
-        rival = Entrant(runner_of(steady, state.rules), ("easy",), [Condition()])
+        rival = Entrant(runner_of(steady, state.rules), ("easy",), frozenset({Condition()}))
         solution = solve([own, rival], None, "any")
         assert solution
         duels.append(Solved(solution, [quarry, steady]))

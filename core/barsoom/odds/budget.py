@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from math import prod
 from threading import Lock
 from typing import Literal, NamedTuple
@@ -34,7 +35,14 @@ class Entrant(NamedTuple):
 
     runner: Runner
     gaits: tuple[Gait, ...]
-    roots: Collection[Condition]
+    roots: frozenset[Condition]
+
+    def chain(self) -> Chain:
+        return _chain(*self)
+
+
+# A lane's chains are explored to weigh it, then again to solve or to sample it.
+_chain = lru_cache(maxsize=8)(Chain)
 
 
 def gaits_ahead(pawn: Pawn) -> tuple[Gait, ...]:
@@ -47,7 +55,7 @@ def gaits_ahead(pawn: Pawn) -> tuple[Gait, ...]:
 
 def entrant(state: State, pawn: Pawn, roots: Collection[Condition] = ()) -> Entrant:
     runner = runner_of(pawn, state.rules)
-    return Entrant(runner, gaits_ahead(pawn), {runner.condition_of(pawn), *roots})
+    return Entrant(runner, gaits_ahead(pawn), frozenset({runner.condition_of(pawn), *roots}))
 
 
 def rounds_left(state: State) -> int | None:
@@ -74,7 +82,7 @@ def solve(entrants: Sequence[Entrant], left: int | None, budget: Budget) -> Solu
     table = max(dice + 1, rules.lost_zone * (rules.lost_zone - 1)) ** pursuers
     if positions > MAX_POSITIONS or table > MAX_TABLE:
         return None
-    chains = [Chain(*each) for each in entrants]
+    chains = [each.chain() for each in entrants]
     states = prod(len(chain.conditions) for chain in chains) * positions
     cost = states * (left or max(1, positions / SMALL_SYSTEM))
     if budget == "table":

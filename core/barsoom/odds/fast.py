@@ -10,7 +10,6 @@ from barsoom.chase.pawns import Character, Pawn, PawnId
 from barsoom.chase.state import State
 from barsoom.odds.advice import Solved, guides, look_up
 from barsoom.odds.budget import entrant
-from barsoom.odds.chains import Chain
 from barsoom.odds.chances import Indices
 from barsoom.odds.draws import Lottery, random_bits, threshold
 from barsoom.odds.outset import Outset
@@ -28,7 +27,7 @@ class _Tables:
     """One pawn's rules, ready to be indexed by arrays."""
 
     def __init__(self, outset: Outset, pawn: Pawn) -> None:
-        self.chain = chain = Chain(*entrant(outset.state, pawn, outset.roots[pawn.id]))
+        self.chain = chain = entrant(outset.state, pawn, outset.roots[pawn.id]).chain()
         self.now = chain.index[chain.runner.condition_of(pawn)]
         first = outset.outcomes[pawn.id]
         self.grounds = list(dict.fromkeys([*chain.grounds, *(ground for _, ground in first)]))

@@ -14,37 +14,54 @@ from barsoom.odds.advice import Solved, solve_lane
 from barsoom.odds.budget import Budget, rounds_left
 from barsoom.odds.chances import Floats, joint_successes
 from barsoom.odds.outset import Outset, lane_owner
-from barsoom.odds.results import BestGaits, LaneOdds, Odds
+from barsoom.odds.results import BestGaits, LaneOdds, LaneSample, Odds
 from barsoom.odds.runners import Ground
 from barsoom.odds.sampling import sample
 from barsoom.odds.solver import CAUGHT, ENDLESS, ESCAPE, EXHAUSTION, ROUNDS, WOUNDS
 from barsoom.rules.harm import Meters
 
 ESTIMATE_RUNS = 20_000
+# A crowd gets fewer runs, each of which has a race for every pair of opponents.
+ESTIMATE_RACES = 1_000_000
 
 
 def chase_odds(state: State, *, detailed: bool = True, budget: Budget = "report") -> Odds:
     started = perf_counter()
-    pursued = (pawn for pawn in state.pawns.values() if pawn.side == "pursued")
-    lanes = [lane_odds(state, pawn, detailed=detailed, budget=budget) for pawn in pursued]
+    pursued = [pawn for pawn in state.pawns.values() if pawn.side == "pursued"]
+    lanes = _odds(state, pursued, detailed, budget)
     return Odds(perf_counter() - started, lanes)
 
 
-def lane_odds(
-    state: State, pawn: Pawn, *, detailed: bool = False, budget: Budget = "table"
-) -> LaneOdds:
+def lane_odds(state: State, pawn: Pawn, *, detailed: bool = False) -> LaneOdds:
     """``detailed`` adds the distribution of the length and a summary of the best gaits."""
-    quarry = lane_owner(state, pawn)
-    if state.lanes[quarry.id].outcome:
-        return _closed(state, pawn)
+    return _odds(state, [pawn], detailed, "table")[0]
+
+
+def _odds(state: State, pawns: list[Pawn], detailed: bool, budget: Budget) -> list[LaneOdds]:
+    owners = {lane_owner(state, pawn) for pawn in pawns if not state.lane_of(pawn).outcome}
+    exact = {quarry.name: _solved(state, quarry, detailed, budget) for quarry in owners}
+    estimated = _estimates(state, [quarry for quarry in owners if not exact[quarry.name]])
+    lanes = []
+    for pawn in pawns:
+        quarry = lane_owner(state, pawn)
+        if quarry not in owners:
+            lanes.append(_closed(state, pawn))
+            continue
+        odds = exact[quarry.name] or estimated[quarry.name]
+        if pawn is quarry:
+            lanes.append(replace(odds, gait=pawn.gait if isinstance(pawn, Character) else None))
+        else:
+            carried = replace(odds, mean_exhaustion=None, mean_wounds=None, exhaustion=[])
+            lanes.append(replace(carried, name=pawn.name))
+    return lanes
+
+
+def _solved(state: State, quarry: Pawn, detailed: bool, budget: Budget) -> LaneOdds | None:
     outset = Outset(state, [quarry])
     # The odds of the best gait are those of the advice that a table would really give.
     budget = "table" if getattr(quarry, "gait", None) == "best" else budget
     solved = solve_lane(state, quarry, outset.roots, budget)
-    odds = _exact(outset, solved, detailed) if solved else _estimate(state, quarry)
-    if pawn is not quarry:
-        return replace(odds, name=pawn.name, mean_exhaustion=None, mean_wounds=None, exhaustion=[])
-    return replace(odds, gait=pawn.gait if isinstance(pawn, Character) else None)
+    return _exact(outset, solved, detailed) if solved else None
 
 
 def _closed(state: State, pawn: Pawn) -> LaneOdds:
@@ -64,11 +81,19 @@ def _closed(state: State, pawn: Pawn) -> LaneOdds:
     )
 
 
-def _estimate(state: State, quarry: Pawn) -> LaneOdds:
-    alone = replace(state, lanes={quarry.id: state.lanes[quarry.id]})
-    lane = sample(alone, ESTIMATE_RUNS, seed=0).lanes[0]
+def _estimates(state: State, quarries: list[Pawn]) -> dict[str, LaneOdds]:
+    """The lanes are sampled together, so that their pursuers' tables are made once."""
+    if not quarries:
+        return {}
+    lanes = {each: lane for each, lane in state.lanes.items() if state.pawns[each] in quarries}
+    runs = min(ESTIMATE_RUNS, ESTIMATE_RACES // (len(lanes) * len(state.pursuers)))
+    sampled = sample(replace(state, lanes=lanes), runs, seed=0).lanes
+    return {lane.name: _estimate(lane) for lane in sampled}
+
+
+def _estimate(lane: LaneSample) -> LaneOdds:
     return LaneOdds(
-        name=quarry.name,
+        name=lane.name,
         exact=False,
         escape=lane.escape,
         caught=lane.caught,

@@ -75,12 +75,11 @@ class TourScreen(BoardPage):
         if not self.next_dice.display and tour.roll and not tour.rolled:
             self.board.typed = self.board.typed or " "
         dice = self.next_dice if self.next_dice.display and tour.roll else self.dice
-        for panel in (self.track, self.dice, self.next_dice, self.pawns):
-            panel.pointed_at = panel is {
-                "track": self.track,
-                "dice": dice,
-                "pawns": self.pawns,
-            }.get(part)
+        # A stage that has the screen to itself needs no pointing at.
+        stage = self.stage if self.middle.display else None
+        meant = {"stage": stage, "track": self.track, "dice": dice, "pawns": self.pawns}[part]
+        for panel in (self.stage, self.track, self.dice, self.next_dice, self.pawns):
+            panel.pointed_at = panel is meant
         lines = [(self.tr(join(*tour.chapter.text(tour))), "ink bold")]
         if self._finished and self.stand:
             self._count(self.stand.tally)

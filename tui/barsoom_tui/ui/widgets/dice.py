@@ -48,7 +48,8 @@ class DicePanel(BoardPanel):
             self._draw_roll(canvas, last.rolled.roll, last.rolled, last.cast)
         else:
             canvas.frame(self.tr(say("Dice")), self.pointed_at)
-            nothing = say("No roll has been made yet.") if not last else say("No roll is pending.")
+            waits = self.shows == "pending"
+            nothing = say("No roll is pending.") if waits else say("No roll has been made yet.")
             canvas.write(2, 1, [(self.tr(nothing), "dim")], canvas.width - 2)
 
     def _draw_roll(

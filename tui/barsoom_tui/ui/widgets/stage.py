@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from barsoom.chase import events as e
 from barsoom.chase.views import PawnView
+from barsoom.message import say
 from barsoom.rules.gaits import Stride
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom_tui.ui.canvas import Canvas, fit
@@ -112,6 +113,8 @@ class Stage(BoardPanel):
         characters = [pawn.character for pawn in view.pawns.values() if pawn.character]
         highest = max((own.strides["great"].height or 1 for own in characters), default=1)
         draw_figures(canvas, self._figures(), highest, self.leap, paints)
+        if self.pointed_at:
+            canvas.frame(self.tr(say("The moon")), heavy=True)
 
     def _figures(self) -> list[Figure]:
         view = self.board.view
