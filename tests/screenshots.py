@@ -18,8 +18,8 @@ from tests.sitting import sit
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 WIDTH, HEIGHT = 9, 18
-# The top and the height of each block letter, in half cells.
-BLOCKS = {"█": (0, 2), "▀": (0, 1), "▄": (1, 1)}
+# The top and the height of each block letter.
+BLOCKS = {"█": (0, 18), "▀": (0, 9), "▄": (9, 9)}
 
 
 def chase(name, seed):
@@ -48,7 +48,7 @@ def svg(rows, size):
             papers.append(f'<path d="M{x} {y}h{width}v{HEIGHT}H{x}" fill="{paper}"/>')
             placed = [(x + at * WIDTH, letter) for at, letter in enumerate(text) if letter != " "]
             blocks = "".join(
-                f"M{left} {y + BLOCKS[letter][0] * WIDTH}h{WIDTH}v{BLOCKS[letter][1] * WIDTH}H{left}"
+                f"M{left} {y + BLOCKS[letter][0]}h{WIDTH}v{BLOCKS[letter][1]}H{left}"
                 for left, letter in placed
                 if letter in BLOCKS
             )

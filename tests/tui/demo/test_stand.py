@@ -27,12 +27,17 @@ async def test_the_attract_loop_plays_varied_chases_and_invites_a_key():
         assert "Who are you?" in await stand.press("x")
 
 
-async def test_one_key_resets_for_the_next_visitor_and_so_does_idleness():
-    async with kiosk(idle=1.5) as stand:
+async def test_one_key_resets_for_the_next_visitor():
+    async with kiosk() as stand:
         await stand.press("x", "f", "k", "s", "s", "3")
         assert "Today" in await stand.press("escape")
         assert stand.app.settings.theme == "moon"
-        await stand.press("x", "f", "c")
+
+
+async def test_idleness_resets_too():
+    async with kiosk(idle=0.5) as stand:
+        await stand.send("x", "f", "c")
+        assert (stand.page, stand.app.tr.code) == ("Choice", "fr")
         while stand.page != "AttractScreen":
             await stand.pilot.pause(0.1)
         assert stand.app.tr.code == "en"

@@ -24,9 +24,9 @@ async def test_a_whole_chase_with_a_gm_two_players_and_a_spectator():
         host.join("Kickaha", (100, 30)) as kickaha,
         host.join("spectator", (160, 48)) as spectator,
     ):
-        assert "Issia@" in await gm.sees("4 online")
-        lanes = (await kickaha.sees("▶ Kickaha · pace")).splitlines()
-        assert "Kickaha" in lanes[2] and "Issia" in lanes[3]
+        await gm.sees("4 online")
+        await gm.sees("Issia@")
+        await kickaha.until(lambda: re.search(r"Kickaha +\(K\).*\n│ Issia", kickaha.text))
         kickaha.send("g\x1b[B\r3333\r")
         await kickaha.sees("Waiting for Issia, the Gworls.")
         await issia.sees("Kickaha fait des grands bonds")
@@ -62,7 +62,7 @@ async def test_a_guest_who_drops_at_any_phase_lands_on_the_current_state():
         game.viewer.look()
         game.table.play_out()
         async with host.join("Issia") as issia:
-            assert "Issia got away" in await issia.sees("The end")
+            await issia.sees("Issia got away")
 
 
 async def test_no_secret_enters_the_bytes_sent_to_a_player():
