@@ -95,15 +95,18 @@ def after_rounds(rounds, pursuers=(3,), great=True, exhaustion=0):
     """The chances of having escaped, and of having been caught."""
 
     @cache
-    def one_round(state):
+    def pace(state):
         if state in (ESCAPED, CAUGHT):
             return state
         zones, tired, hurt, mastery = state
         shifts = _shifts(4 if great else 3, TIRED[tired] + HURT[hurt], pursuers)
-        return shifts.map(
-            lambda by: _after_pace(_moved(zones, by), tired, hurt, mastery, great), star=False
-        ).simplify()
+        return shifts.map(lambda by: (_moved(zones, by), tired, hurt, mastery), star=False)
 
-    start = Die([((4,) * len(pursuers), exhaustion, 0, NORMAL)])
-    end = start.map(one_round, star=False, repeat=rounds)
-    return float(end.probability(ESCAPED)), float(end.probability(CAUGHT))
+    def effort(state):
+        return state if state in (ESCAPED, CAUGHT) else _after_pace(*state, great)
+
+    # Two small maps a round are faster here than one that does both.
+    states = Die([((4,) * len(pursuers), exhaustion, 0, NORMAL)])
+    for _ in range(rounds):
+        states = states.map(pace, star=False).map(effort, star=False)
+    return float(states.probability(ESCAPED)), float(states.probability(CAUGHT))

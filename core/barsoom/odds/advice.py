@@ -1,6 +1,6 @@
 """Gait ``best``: the choice with the best chance of escape."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,13 +64,20 @@ def look_up(solution: Solution, where: tuple[Indices, ...], left: int) -> tuple[
     )
 
 
-def best_gait(state: State, quarry: Pawn) -> Gait:
-    """Among several guides, the pursuer that is hardest to shake off decides."""
+def best_gait(state: State, quarry: Pawn, known: Sequence[Solved] = ()) -> Gait:
+    """Among several guides, the pursuer that is hardest to shake off decides.
+
+    ``known`` are the guides of an earlier moment, which hold for all that can follow from it.
+    """
     zones = state.lanes[quarry.id].zones
+
+    def now(pawn: Pawn) -> Pawn:
+        return state.pawns[pawn.id] if isinstance(pawn, Character) else pawn
+
     advised = []
-    for solution, pawns in guides(state, quarry, {}):
+    for solution, pawns in known or guides(state, quarry, {}):
         conditions = [
-            np.array(chain.index[chain.runner.condition_of(pawn)])
+            np.array(chain.index[chain.runner.condition_of(now(pawn))])
             for chain, pawn in zip(solution.chains, pawns, strict=True)
         ]
         position = solution.track.index[tuple(zones[pawn.id] for pawn in pawns[1:])]
@@ -79,7 +86,7 @@ def best_gait(state: State, quarry: Pawn) -> Gait:
     return min(advised, key=lambda advice: advice[0])[1]
 
 
-def advise(draft: Draft) -> None:
+def advise(draft: Draft, known: Mapping[PawnId, Sequence[Solved]] | None = None) -> None:
     """Journal the gait of each quarry that leaves the choice to the solver."""
     state = draft.state
     if state.phase != "chase" or state.step != "pace":
@@ -87,6 +94,6 @@ def advise(draft: Draft) -> None:
     for number in draft.open_lanes():
         quarry, turn = state.pawns[number], state.turn(number)
         if isinstance(quarry, Character) and quarry.gait == "best" and not turn.gait:
-            gait = best_gait(state, quarry)
+            gait = best_gait(state, quarry, known[number] if known else ())
             if gait != turn.advice:
                 draft.add(GaitAdvised(number, gait))

@@ -9,28 +9,33 @@ from barsoom.chase.flow import Draft
 from barsoom.chase.owed import first_owed
 from barsoom.chase.pawns import Character, PawnId
 from barsoom.chase.state import State
-from barsoom.odds.advice import advise
+from barsoom.odds.advice import advise, guides
+from barsoom.odds.outset import Outset
 from barsoom.odds.tally import Endings
 from barsoom.rules.harm import Meters
-
-
-def play_out(state: State, seed: int, last_round: int) -> State:
-    draft = Draft(replace(state, seed=seed))
-    advise(draft)
-    while draft.state.round <= last_round and (roll := first_owed(draft.state)):
-        draft = decide(draft.state, RollDice(roll.pawn))
-        advise(draft)
-    return draft.state
 
 
 class EventsEngine:
     def __init__(self, state: State, last_round: int) -> None:
         self.state = state
         self.last_round = last_round
+        running = (state.pawns[quarry] for quarry, lane in state.lanes.items() if not lane.outcome)
+        advised = [quarry for quarry in running if getattr(quarry, "gait", None) == "best"]
+        roots = Outset(state, advised).roots if advised else {}
+        # Solved once: a lane near the budget would be solved anew in every run.
+        self._guides = {quarry.id: guides(state, quarry, roots) for quarry in advised}
+
+    def play_out(self, seed: int) -> State:
+        draft = Draft(replace(self.state, seed=seed))
+        advise(draft, self._guides)
+        while draft.state.round <= self.last_round and (roll := first_owed(draft.state)):
+            draft = decide(draft.state, RollDice(roll.pawn))
+            advise(draft, self._guides)
+        return draft.state
 
     def play(self, runs: int, random: np.random.Generator) -> dict[PawnId, Endings]:
         seeds = random.integers(2**53, size=runs).tolist()
-        ends = [play_out(self.state, seed, self.last_round) for seed in seeds]
+        ends = list(map(self.play_out, seeds))
         return {
             quarry: Endings(
                 *map(np.array, zip(*(_ending(end, quarry) for end in ends), strict=True))
@@ -47,5 +52,6 @@ def _ending(state: State, quarry: PawnId) -> tuple[bool, bool, int, int, int]:
 
 def telling_seeds(state: State, last_round: int, runs: int) -> dict[str, int]:
     """The seeds of the shortest, a typical and the longest of some sampled chases."""
-    by_length = sorted(range(runs), key=lambda seed: play_out(state, seed, last_round).round)
+    engine = EventsEngine(state, last_round)
+    by_length = sorted(range(runs), key=lambda seed: engine.play_out(seed).round)
     return {"shortest": by_length[0], "typical": by_length[runs // 2], "longest": by_length[-1]}

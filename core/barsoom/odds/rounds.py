@@ -4,7 +4,7 @@ Values have an axis of conditions for each pawn, the quarry first, then one of p
 one of columns. A block is a set of conditions for each pawn, taken in every combination.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import product
 from math import prod
@@ -17,6 +17,7 @@ from barsoom.odds.track import Track
 
 # The most floats that one step of a whole lane may spread into before it goes block by block.
 _WHOLE_LANE = 4_000_000
+_SMALL_LANE = 500_000
 
 
 class Block:
@@ -82,6 +83,24 @@ class Round:
         for code, rows in block.by_handicap:
             stays[rows] = by_fall[rows] @ self._stumbles(code, gait)
         return stays.reshape(block.size, opened, opened)
+
+    def stepper(self) -> Callable[[Floats], Floats] | None:
+        """One round of a small lane with one character and one gait, as a single product.
+
+        It maps a value of each open state to its mean one round later.
+        """
+        chain, opened = self.chains[0], self.track.escaped
+        successors, chances = chain.successors[0], chain.chances[0]
+        if len(self._varying) + len(chain.gaits) > 2 or successors.size * opened**2 > _SMALL_LANE:
+            return None
+        stumbles = np.array([self._stumbles(code, 0) for code in range(len(self._handicaps))])
+        moves = chances.transpose(0, 2, 1) @ stumbles[self.handicaps.ravel()]
+        size = len(successors)
+        moves = (
+            moves.reshape(size, -1, opened, opened).transpose(0, 2, 1, 3).reshape(size, opened, -1)
+        )
+        reached = (successors[..., None] * opened + np.arange(opened)).reshape(size, -1, 1)
+        return lambda values: moves @ values.take(reached)
 
     def _effort(self, values: Floats, block: Block, gait: int) -> Floats:
         """Means over the next conditions: ``[condition, ground and position, column]``."""

@@ -49,13 +49,19 @@ class Solution:
         start = start[..., :opened]
         if self.has_refuge and len(self.gaits) > 1:
             return self._survival_to_refuge(start, left)
-        running = np.zeros((*self.round.shape, opened + 2, 1))
-        running[..., :opened, :] = 1
+        step = self.round.stepper() or self._step_open
+        start, running = start.ravel(), np.ones(start.size)
         chances = [float(start.sum())]
         while chances[-1] > NEGLIGIBLE and len(chances) <= HORIZON:
-            running = self._follow(running, self.policies[0])
-            chances.append(float(np.vdot(start, running[..., :opened, 0])))
+            running = step(running)
+            chances.append(float(np.vdot(start, running)))
         return [*chances[:left], 0.0] if self.has_refuge and left < len(chances) else chances
+
+    def _step_open(self, running: Floats) -> Floats:
+        opened = self.track.escaped
+        values = np.zeros((*self.round.shape, opened + 2, 1))
+        values[..., :opened, 0] = running.reshape(*self.round.shape, opened)
+        return self._follow(values, self.policies[0])[..., :opened, 0]
 
     def _survival_to_refuge(self, start: Floats, left: int) -> list[float]:
         """The best gait changes with the round, so each length needs a column of its own."""

@@ -45,6 +45,13 @@ def test_against_an_independent_model_in_icepool(pursuers, great, exhaustion, ro
     assert lane["caught"] == pytest.approx(caught, abs=1e-12)
 
 
+@pytest.mark.parametrize("pursuers", [[GWORLS], [GWORLS, TALOS]])
+def test_the_distribution_of_the_length_against_icepool(pursuers):
+    speeds = tuple(int(each["speed"][-1]) for each in pursuers)
+    lengths = exact_odds(scenario([ISSIA | {"gait": "great"}], pursuers))["lanes"][0]["lengths"]
+    assert sum(lengths[:3]) == pytest.approx(sum(peer.after_rounds(2, speeds)), abs=1e-12)
+
+
 def test_an_endless_chase_has_no_mean_length():
     slow = {"speed": "3.1"}
     lane = exact_odds(scenario([RUNNERS | slow], [GWORLS | slow]))["lanes"][0]
