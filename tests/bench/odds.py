@@ -7,7 +7,7 @@ from barsoom.odds.live import live_odds
 from barsoom.table import Table
 from tests.bench.measuring import Measure, in_fresh_process, local_rolls
 
-REPEATS = 7
+REPEATS = 15
 
 
 def plain_loop(runs):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from barsoom.odds.chances import qualities, successes
 from barsoom.rules import harm
 from barsoom.rules.gaits import Gait, skill_of, tests_breath
 from barsoom.rules.harm import Harm, Meters
-from barsoom.rules.mastery import HARM, Skill, Training, after_test, skill_target
+from barsoom.rules.mastery import HARM, Quality, Skill, Training, after_test, skill_target
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.zones import ground_lost
 
@@ -46,6 +46,9 @@ class Runner:
         self.falls = lru_cache(maxsize=None)(self._falls)
         self.tests = lru_cache(maxsize=None)(self._tests)
         self.penalty = lru_cache(maxsize=None)(self._penalty)
+        self._is_full = lru_cache(maxsize=None)(partial(harm.is_collapsed, rules=rules))
+        self._qualities = lru_cache(maxsize=None)(partial(qualities, rules=rules))
+        self._learnt = lru_cache(maxsize=None)(self._learn)
 
     @property
     def character(self) -> Character:
@@ -61,11 +64,11 @@ class Runner:
         return self.penalty(condition.meters) - winged * self.rules.wing_bonus
 
     def collapsed(self, condition: Condition) -> bool:
-        return harm.is_collapsed(condition.meters, self.rules)
+        return self._is_full(condition.meters)
 
     def condition(self, meters: Meters, leap: Training, flight: Training) -> Condition:
         """Conditions that play alike are made equal, which keeps the tables small."""
-        if not harm.is_collapsed(meters, self.rules):
+        if not self._is_full(meters):
             return Condition(meters, leap, flight)
         if self.pawn.side == "pursued":
             return Condition(meters)
@@ -156,8 +159,8 @@ class Runner:
         target = skill_target(skill, training, pawn.secret_target(skill), rules)
         dice = rules.ladder[pawn.skill_rating(skill)]
         outcomes: dict[tuple[Condition, Ground], float] = defaultdict(float)
-        for quality, chance in qualities(dice, target + self.penalty(meters), rules).items():
-            learnt = self._floored(after_test(training, quality), skill)
+        for quality, chance in self._qualities(dice, target + self.penalty(meters)).items():
+            learnt = self._learnt(training, quality, skill)
             leap, flight = (start.leap, learnt) if skill == "flight" else (learnt, start.flight)
             ground = ground_lost(quality, rules)
             if quality not in HARM:
@@ -165,8 +168,11 @@ class Runner:
                 continue
             for hurt, share in self.falls(meters, HARM[quality], skill == "flight").items():
                 end = self.condition(hurt, leap, flight)
-                outcomes[end, None if self.collapsed(end) else ground] += chance * share
+                outcomes[end, None if self._is_full(hurt) else ground] += chance * share
         return outcomes
+
+    def _learn(self, training: Training, quality: Quality, skill: Skill) -> Training:
+        return self._floored(after_test(training, quality), skill)
 
     def _floored(self, training: Training, skill: Skill) -> Training:
         if not training.eased:
