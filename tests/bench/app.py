@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import AsyncExitStack
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -10,12 +11,22 @@ from barsoom import load_scenario
 from barsoom.storage.saves import encode_line
 from barsoom.storage.shelf import saves_folder
 from barsoom.table import Table
-from tests.bench.measuring import Measure, in_fresh_process, local_rolls, p95, painted, timed_key
+from tests.bench.measuring import (
+    ROLLS_IN_A_ROW,
+    Measure,
+    in_fresh_process,
+    local_rolls,
+    p95,
+    painted,
+    timed_key,
+    timed_rolls,
+)
 from tests.support import Game
 from tests.terminals import BARSOOM, on_pty
 
 LABEL_APP = [sys.executable, Path(__file__).with_name("label_app.py")]
 STARTS = 9
+TURNS = 20
 
 
 async def first_frame(command, mark):
@@ -54,6 +65,18 @@ def long_save(actions):
     return str(path)
 
 
+async def rolls_in_turn(*saves):
+    """The median roll of each save. They take turns, so that the machine's drift hits both."""
+    times = [[] for _ in saves]
+    async with AsyncExitStack() as stack:
+        gms = [await stack.enter_async_context(on_pty([BARSOOM, "play", save])) for save in saves]
+        for _ in range(TURNS):
+            for gm, taken in zip(gms, times, strict=True):
+                rolls, _ = await timed_rolls(gm, count=ROLLS_IN_A_ROW)
+                taken.extend(rolls)
+    return map(median, times)
+
+
 async def measures():
     starts = (
         ([BARSOOM], b"Settings"),
@@ -79,7 +102,7 @@ async def measures():
     for at, (name, unit) in enumerate((("time", "ms"), ("memory", "MB"))):
         figures = (median(run[save][at] for run in opened) for save in (0, 1))
         yield Measure(f"Opening 10,000 actions against 1,000, {name}", *figures, unit, 12)
-    new, old = [median((await local_rolls(path))[0]) for path in (long_save(0), long)]
+    new, old = await rolls_in_turn(long_save(0), long)
     yield Measure("Key to painted roll at 10,000 actions, median", old, new, "ms", 1.2)
 
     commands = ((BARSOOM, "run", "mossy-plain"), (sys.executable, "-c", "import textual.app"))

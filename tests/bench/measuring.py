@@ -91,8 +91,8 @@ async def timed_rolls(gm, watchers=(), count=120, pause=0.06):
     return zip(*rolls, strict=True)
 
 
-async def local_rolls(*source):
-    async with on_pty([BARSOOM, "play", *(source or ("mossy-plain", "--seed", 1))]) as gm:
+async def local_rolls():
+    async with on_pty([BARSOOM, "play", "mossy-plain", "--seed", 1]) as gm:
         times, sizes = await timed_rolls(gm)
         sent = len(gm.received)
         await asyncio.sleep(3)
