@@ -95,15 +95,21 @@ async def on_pty(command, size=(80, 24), **environment):
         if glass.ended:
             loop.remove_reader(near)
 
-    glass.send = lambda keys: os.write(near, keys.encode())
+    def hang_up():
+        """The pty is nobody's controlling terminal, so no signal goes with this."""
+        loop.remove_reader(near)
+        line.close()
+
+    line = os.fdopen(near, "wb", buffering=0)
+    glass.send, glass.hang_up = lambda keys: line.write(keys.encode()), hang_up
     loop.add_reader(near, read)
     try:
         yield glass
     finally:
-        loop.remove_reader(near)
         glass.process.kill()
         glass.process.wait()
-        os.close(near)
+        if not line.closed:
+            hang_up()
 
 
 def connect(port, user, **options):

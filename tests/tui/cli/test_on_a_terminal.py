@@ -3,6 +3,8 @@
 import asyncio
 import signal
 
+import pytest
+
 from barsoom.storage.saves import read_save
 from barsoom.storage.shelf import newest_first, saves_folder
 from tests.terminals import BARSOOM, on_pty
@@ -31,6 +33,24 @@ async def test_a_chase_outlives_a_hang_up_and_an_idle_screen_sends_nothing():
         await terminal.until(lambda: terminal.ended)
         assert terminal.process.wait() == 0
     assert read_save(newest_first(saves_folder())[0]).history.head.state.phase == "over"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "shown"),
+    [
+        ((), "Settings"),
+        (("play", "mossy-plain"), "Pawns"),
+        (("play", "mossy-plain", "--plain"), "Issia"),
+        (("host", "mossy-plain", "--port", 0), "Issia"),
+        (("demo", "--kiosk"), "Press any key"),
+    ],
+)
+async def test_the_program_ends_with_its_terminal_though_no_signal_comes(arguments, shown):
+    async with on_pty([BARSOOM, *arguments]) as terminal:
+        await terminal.sees(shown)
+        assert terminal.process.poll() is None
+        terminal.hang_up()
+        await terminal.until(lambda: terminal.process.poll() is not None)
 
 
 async def test_the_c_locale_and_no_color_get_plain_ascii():

@@ -1,10 +1,12 @@
 """Starts the app in this terminal."""
 
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
+from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 import click
@@ -15,6 +17,8 @@ from barsoom.message import say
 if TYPE_CHECKING:
     from barsoom_tui.ui.app import BarsoomApp
     from barsoom_tui.ui.page import Page
+
+HANG_UP_SECONDS = 0.25
 
 
 def has_screen() -> bool:
@@ -42,9 +46,31 @@ def local_app(first: "Page") -> "BarsoomApp":
 
 
 @contextmanager
+def _ending_with_the_terminal() -> Iterator[None]:
+    """Under ``make run``, make gets the hang-up, and Textual would spin with the save locked."""
+    terminal, done = sys.stdin.fileno(), Event()
+
+    def watch() -> None:
+        while not done.wait(HANG_UP_SECONDS):
+            if not os.isatty(terminal):
+                # As the signal would: each action is saved already, and no screen is left to mend.
+                os._exit(128 + signal.SIGHUP)
+
+    Thread(target=watch, name="hang-up", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+@contextmanager
 def running(app: "BarsoomApp") -> Iterator[None]:
     """While the app has the terminal, a library's stray warning must not land on it."""
-    with Path(os.devnull).open("w") as nowhere, redirect_stderr(nowhere):
+    with (
+        Path(os.devnull).open("w") as nowhere,
+        redirect_stderr(nowhere),
+        _ending_with_the_terminal(),
+    ):
         yield
     if app.crash:
         raise BarsoomError(app.crash)
