@@ -38,9 +38,9 @@ def _character(name: str) -> Character:
     return replace(pawn, gait="easy")
 
 
-def _story(tour: Tour, last: int = 1) -> list[Message]:
-    """The log's sentences for this chapter's last rolls."""
-    scenes = [scene for scene in tour.scenes if scene.rolled][-last:]
+def _story(tour: Tour) -> list[Message]:
+    """The log's sentences for this chapter's last roll."""
+    scenes = [scene for scene in tour.scenes if scene.rolled][-1:]
     return [line.text for scene in scenes for line in narrate(scene) if line.tone != "heading"]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -18,9 +17,6 @@ from barsoom_tui.ui.widgets.bars import KeyBar
 from barsoom_tui.ui.widgets.panel import Panel
 from barsoom_tui.ui.widgets.picker import Entry, Picker
 from barsoom_tui.ui.widgets.text import TextPanel, inked
-
-if TYPE_CHECKING:
-    pass
 
 BACK = say("back")
 

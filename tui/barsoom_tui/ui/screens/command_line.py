@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from textual.app import ComposeResult
-
 from barsoom.message import say
 from barsoom.storage.cast import bundled_cast
 from barsoom.text.completion import Completion, complete, verb_word
@@ -14,7 +12,6 @@ from barsoom_tui.ui.actions import Action, key_name
 from barsoom_tui.ui.canvas import Span, fit
 from barsoom_tui.ui.dialogs import BACK, Search, Typing
 from barsoom_tui.ui.screens.chase import ChaseScreen
-from barsoom_tui.ui.widgets.bars import KeyBar
 from barsoom_tui.ui.widgets.picker import Entry
 
 HISTORY = 200
@@ -30,10 +27,6 @@ class CommandLine(Typing):
         self._history = _histories.setdefault(chase, {}).setdefault(chase.viewer.secrets, [])
         self._recalled = len(self._history)
         self._cycle: tuple[Completion, int] | None = None
-
-    def compose(self) -> ComposeResult:
-        with self.box:
-            yield from (self.text, self.line, KeyBar())
 
     def actions(self) -> list[Action]:
         return [

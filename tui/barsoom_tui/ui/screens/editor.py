@@ -37,8 +37,8 @@ class EditorScreen(Page):
     def __init__(self, draft: ScenarioDraft) -> None:
         super().__init__()
         self.draft = draft
-        self.subjects = Picker("", id="entries")
-        self.keys = Picker("")
+        self.subjects = Picker(framed=True, id="entries")
+        self.keys = Picker(framed=True)
         self.result = TextPanel()
         self.on_keys = False
         self._subjects: list[Subject | None] = []

@@ -31,7 +31,7 @@ Item = tuple[Entry, Callable[[], list[Span]], Path | None]
 class HomeScreen(Page):
     def __init__(self) -> None:
         super().__init__()
-        self.picker = Picker("")
+        self.picker = Picker(framed=True)
         self.preview = TextPanel()
         self._items: list[Item] = []
         self._listed_in = ""

@@ -38,7 +38,7 @@ class LabScreen(Page):
         self.kept = scenario
         self.tried = scenario
         self.lane = 0
-        self.picker = Picker("")
+        self.picker = Picker(framed=True)
         self.report = TextPanel()
         self._knobs: list[Knob | None] = []
         self._asked_for: object = None

@@ -32,7 +32,7 @@ from barsoom_tui.ui.widgets.picker import Entry, Picker
 class SavesScreen(Page):
     def __init__(self) -> None:
         super().__init__()
-        self.picker = Picker("")
+        self.picker = Picker(framed=True)
         self.in_trash = False
         self._rows: dict[Path, tuple[str, ...]] | None = None
 

@@ -37,13 +37,10 @@ def lettering(text: str, scale: int = 1) -> list[str] | None:
     return ["".join(pixel * scale for pixel in row) for row in rows for _ in range(scale)]
 
 
-def draw_large(
-    canvas: Canvas, x: int, y: int, width: int, text: str, ink: str, align: float = 0
-) -> None:
-    """In plain letters if the large ones would not fit. ``align`` runs from 0, left, to 1."""
+def draw_large(canvas: Canvas, x: int, y: int, width: int, text: str, ink: str) -> None:
+    """In plain letters if the large ones would not fit."""
     bitmap = lettering(text)
     if bitmap and len(bitmap[0]) <= width:
-        canvas.pixels(x + int(align * (width - len(bitmap[0]))), 2 * y + 1, bitmap, ink)
+        canvas.pixels(x, 2 * y + 1, bitmap, ink)
     else:
-        text = fit(text, width)
-        canvas.put(x + int(align * (width - len(text))), y + 1, text, f"{ink} bold")
+        canvas.put(x, y + 1, fit(text, width), f"{ink} bold")

@@ -42,8 +42,8 @@ def turning(
 class Picker(OptionList, can_focus=False):
     screen: "Page"
 
-    def __init__(self, title: str | None = None, *, id: str | None = None) -> None:
-        super().__init__(id=id, classes="" if title is None else "framed")
+    def __init__(self, *, framed: bool = False, id: str | None = None) -> None:
+        super().__init__(id=id, classes="framed" if framed else "")
         self.entries: Sequence[Entry] = ()
         self._shown: list[tuple[str, bool]] = []
 
