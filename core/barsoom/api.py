@@ -15,7 +15,7 @@ from barsoom.errors import InvalidInputError
 from barsoom.message import say
 from barsoom.odds.results import ENGINES, MAX_RUNS
 from barsoom.reading import Vocabulary, read_integer
-from barsoom.table import Table, fresh_seed
+from barsoom.table import Table, seed_or_fresh
 from barsoom.text.language import LANGUAGES, language
 from barsoom.text.recap import story
 from barsoom.text.status import summary
@@ -96,7 +96,7 @@ def simulate(
     """The JSON of ``barsoom simulate``."""
     from barsoom.odds.sampling import sample
 
-    seed = fresh_seed() if seed is None else seed
+    seed = seed_or_fresh(seed)
     runs = read_integer(runs, 1, MAX_RUNS)
     return _json(sample(_position(source, gait), runs, seed, ENGINES.read(engine), max_rounds))
 

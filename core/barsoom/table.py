@@ -36,9 +36,9 @@ from barsoom.storage.saves import Header, encode_line
 TOO_LATE = say("That roll has just been made. Nothing was rolled again.")
 
 
-def fresh_seed() -> int:
-    """Small enough for any JSON reader, and too large to guess."""
-    return int.from_bytes(os.urandom(8)) >> 11
+def seed_or_fresh(seed: int | None) -> int:
+    """A fresh one is small enough for any JSON reader, and too large to guess."""
+    return int.from_bytes(os.urandom(8)) >> 11 if seed is None else seed
 
 
 class Table:
@@ -61,7 +61,7 @@ class Table:
         cls, scenario: Scenario, seed: int | None = None, save: Path | None = None
     ) -> "Table":
         """A new chase. Without ``save`` it lives in memory only."""
-        seed = fresh_seed() if seed is None else seed
+        seed = seed_or_fresh(seed)
         opening = tuple(_advised(begin(scenario, seed)).events)
         header = Header(seed=seed, scenario=scenario, opening=opening)
         journal = Journal.create(save, encode_line(header)) if save else None

@@ -45,6 +45,10 @@ class CharacterView(Struct, frozen=True, kw_only=True):
     lesson: Skill | None
     carried_by: PawnId | None
 
+    @property
+    def winged(self) -> bool:
+        return "fly" in self.strides
+
 
 class PawnView(Struct, frozen=True, kw_only=True):
     id: PawnId

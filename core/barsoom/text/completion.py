@@ -98,7 +98,7 @@ def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
         return rule_choices(RULE_KEYS.find(rule) or "", view.rules) if kind == "key" else ()
     if kind == "value":
         named = [pawn for pawn in pawns if fold(pawn.name).startswith(fold(done[1].strip('"')))]
-        winged = any(pawn.character and "fly" in pawn.character.strides for pawn in named)
+        winged = any(pawn.character and pawn.character.winged for pawn in named)
         side = named[0].side if named else "pursued"
         return key_choices(PAWN_KEYS.find(done[2]) or "", view.rules, winged, side)
     options: dict[str, Iterable[str]] = {

@@ -6,7 +6,7 @@ from time import monotonic
 from barsoom.errors import InvalidInputError
 from barsoom.message import say
 from barsoom.reading import read_text
-from barsoom.table import fresh_seed
+from barsoom.table import seed_or_fresh
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
 from barsoom_tui.cli.launch import require_screen, run_app, running
@@ -53,7 +53,7 @@ def demo(tr: Language, seed: int | None, kiosk: bool, exit_phrase: str, idle: in
             Terminal.of(os.environ),
             Settings(theme=settings.theme, motion=settings.motion),
             tr.code,
-            fresh_seed() if seed is None else seed,
+            seed_or_fresh(seed),
             idle,
             exit_phrase if kiosk else None,
         )

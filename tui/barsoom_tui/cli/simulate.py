@@ -7,7 +7,7 @@ import click
 from barsoom.message import say
 from barsoom.odds.results import ENGINES, MAX_RUNS, Engine
 from barsoom.rules.gaits import GaitChoice
-from barsoom.table import fresh_seed
+from barsoom.table import seed_or_fresh
 from barsoom.text.figures import sample_csv, sample_report
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
@@ -55,9 +55,7 @@ def simulate(
     state = position(read_position(source, rules, tr), gait)
     runs = runs or DEFAULT_RUNS[engine]
     with progress(runs) as go_on:
-        seen = sample(
-            state, runs, fresh_seed() if seed is None else seed, engine, max_rounds, go_on
-        )
+        seen = sample(state, runs, seed_or_fresh(seed), engine, max_rounds, go_on)
     if as_json:
         print_json(seen)
     elif as_csv:

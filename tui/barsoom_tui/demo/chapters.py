@@ -44,14 +44,17 @@ def _story(tour: Tour) -> list[Message]:
     return [line.text for scene in scenes for line in narrate(scene) if line.tone != "heading"]
 
 
+def _dice_and_target(roll: Roll) -> dict[str, object]:
+    return {"dice": words.count_dice(roll.dice), "n": roll.targets[0].total}
+
+
 def _fall_cost(tour: Tour) -> Message:
     hero = tour.hero_now
     roll = damage_roll(tour.viewer.table.state, hero, Fall(HERO, "leap"))
     return say(
         "A fall rolls Mass against Resistance: for {who}, {dice}, and each {n} or more hurts.",
         who=hero.persona,
-        dice=words.count_dice(roll.dice),
-        n=roll.targets[0].total,
+        **_dice_and_target(roll),
     )
 
 
@@ -202,15 +205,13 @@ def _pace(tour: Tour) -> Sequence[Message]:
             say(
                 "Each side rolls its speed against the other's. You roll {dice}, and each die of "
                 "{n} or more is a success.",
-                dice=words.count_dice(roll.dice),
-                n=roll.targets[0].total,
+                **_dice_and_target(roll),
             )
         ]
     if roll:
         theirs = say(
             "Now roll for them: {dice}, against your speed of {n}.",
-            dice=words.count_dice(roll.dice),
-            n=roll.targets[0].total,
+            **_dice_and_target(roll),
         )
         sixes = [say("Above 6, a 6 is rolled again and added.")] * (roll.reach > 6)
         return [*_story(tour), theirs, *sixes]
@@ -232,8 +233,7 @@ def _breath(tour: Tour) -> Sequence[Message]:
     if roll := tour.roll:
         test = say(
             "Great leaps are tiring. Roll your Breath, {dice}: one die of {n} or more is enough.",
-            dice=words.count_dice(roll.dice),
-            n=roll.targets[0].total,
+            **_dice_and_target(roll),
         )
         return [test, rule]
     spared = say("Your gait costs no breath. After great leaps, you would test it every round.")
@@ -246,8 +246,7 @@ def _fall(tour: Tour) -> Sequence[Message]:
             say(
                 "Every round you must keep your footing: {dice}, each {n} or more a success. With "
                 "two, all is well. With one, you lose a zone. With none, you also fall.",
-                dice=words.count_dice(roll.dice),
-                n=roll.targets[0].total,
+                **_dice_and_target(roll),
             )
         ]
     if roll:
@@ -274,9 +273,8 @@ def _wings(tour: Tour) -> Sequence[Message]:
                 "A pause, to see what wings do. In flight Phtie the eagle has the top speed: "
                 "{dice}. Wings also take {bonus} off her target, so she needs only {n}. Roll for "
                 "her.",
-                dice=words.count_dice(roll.dice),
                 bonus=RULES.wing_bonus,
-                n=roll.targets[0].total,
+                **_dice_and_target(roll),
             )
         ]
     if roll and roll.pawn == PURSUER:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textual.widget import Widget
 
 from barsoom.message import Message, join, say
-from barsoom.table import Table, fresh_seed
+from barsoom.table import Table, seed_or_fresh
 from barsoom_tui.demo.chapters import new_tour
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.demo.tour import HERO
@@ -35,7 +35,7 @@ class Stand(NamedTuple):
 
 class TourScreen(BoardPage):
     def __init__(self, seed: int | None = None, stand: Stand | None = None) -> None:
-        self.tour = new_tour(fresh_seed() if seed is None else seed)
+        self.tour = new_tour(seed_or_fresh(seed))
         super().__init__(self.tour.viewer)
         self.stand = stand
         self.prompt = RollPrompt()
@@ -62,7 +62,7 @@ class TourScreen(BoardPage):
     def look(self) -> Board:
         board = Board(self.viewer)
         board.pending = self.tour.roll
-        board.typed = self.prompt.typed or " " * bool(self.viewer.sixes)
+        board.typed = self.prompt.dice_begun(self.viewer)
         return board
 
     def fill(self) -> None:

@@ -87,7 +87,7 @@ class ChaseScreen(BoardPage):
 
     def fill(self) -> None:
         super().fill()
-        self.board.typed = self.prompt.typed or " " * bool(self.viewer.sixes)
+        self.board.typed = self.prompt.dice_begun(self.viewer)
         if self.host and self.is_gm:
             self.board.online = frozenset(seat.pawn for seat in self.host.online)
         over = self.viewer.view.phase == "over"
@@ -243,7 +243,7 @@ class ChaseScreen(BoardPage):
         roll = self.viewer.pending
         if roll and roll.skill and (target := self._secret_target(roll)):
             own = self.viewer.view.pawns[roll.pawn].character
-            targets = secret_targets(roll.skill, bool(own and "fly" in own.strides))
+            targets = secret_targets(roll.skill, bool(own and own.winged))
             if 0 <= (at := targets.index(target) + step) < len(targets):
                 self.viewer.submit(SetKey(roll.pawn, f"{roll.skill}_target", targets[at]))
 

@@ -81,7 +81,7 @@ def lesson_menu(chase: ChaseScreen) -> Choice:
     if not pawn or not pawn.character or not pawn.character.lesson:
         raise IllegalCommandError(say("The pawn whose turn it is has nothing left to learn."))
     lessons: dict[Lesson, Message] = {"leap": say("Learn to leap")}
-    if "fly" in pawn.character.strides:
+    if pawn.character.winged:
         lessons["flight"] = say("Learn to fly")
     lessons["stop"] = say("Stop trying, and go on untrained")
     answers = [

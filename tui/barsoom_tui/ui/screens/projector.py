@@ -53,9 +53,6 @@ class ProjectorScreen(TablePage):
         contrast = Action("k", say("contrast"), self.app.switch_contrast)
         return [*self._keys(), contrast, Action("escape q v", BACK, self.close)]
 
-    def on_resize(self) -> None:
-        self.show()
-
     def fill(self) -> None:
         super().fill()
         self._share_rows()

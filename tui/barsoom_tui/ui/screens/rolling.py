@@ -38,6 +38,10 @@ class RollPrompt:
             return False
         return True
 
+    def dice_begun(self, viewer: Viewer) -> str:
+        """What is typed, or a space while typed sixes wait for their second roll."""
+        return self.typed or " " * bool(viewer.sixes)
+
     def roll(self, viewer: Viewer) -> None:
         typed, self.typed = self.typed, ""
         viewer.enter(typed)

@@ -50,6 +50,9 @@ class TablePage(Page):
     def begin(self) -> None:
         self._listen()
 
+    def on_resize(self) -> None:
+        self.show()
+
     def on_unmount(self) -> None:
         self._stop_listening()
 
@@ -137,9 +140,6 @@ class BoardPage(TablePage):
     def fill(self) -> None:
         super().fill()
         self._lay_out()
-
-    def on_resize(self) -> None:
-        self.show()
 
     def scrolling(self) -> list[Action]:
         def turn(rows: int) -> None:
