@@ -1,6 +1,6 @@
 """Each rule in our own words, marked as printed by THOAN or as our house rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from barsoom.message import Message, say
@@ -10,6 +10,8 @@ from barsoom.rules.mastery import UNDER_STRESS
 from barsoom.rules.ruleset import Ruleset
 
 Mark = Literal["printed", "house"]
+
+_PRINTED_RUNGS = ("3.3", "3.4", "3.5", "3.6*")
 
 
 class Rule(NamedTuple):
@@ -24,6 +26,10 @@ def _printed_unless_changed(rules: Ruleset, key: str) -> Mark:
     return "printed" if getattr(rules, key) == getattr(Ruleset(), key) else "house"
 
 
+def _worth(rules: Ruleset, rungs: Iterable[str]) -> list[str]:
+    return [f"{rung} = {rules.ladder[rung]}" for rung in rungs]
+
+
 def _dice(rules: Ruleset) -> Iterator[Rule]:
     yield Rule(
         "rating",
@@ -35,12 +41,18 @@ def _dice(rules: Ruleset) -> Iterator[Rule]:
         ),
     )
     yield Rule(
+        "values",
+        "dice",
+        "printed",
+        say("The rungs are worth {values}.", values=_worth(rules, _PRINTED_RUNGS)),
+    )
+    yield Rule(
         "ladder",
         "dice",
         "house",
         say(
-            "The rungs are worth {values}. One rung up from the top stays at the top.",
-            values=[f"{rung} = {value}" for rung, value in rules.ladder.items()],
+            "The other rungs are worth {values}. One rung up from the top stays at the top.",
+            values=_worth(rules, [rung for rung in rules.ladder if rung not in _PRINTED_RUNGS]),
         ),
         ("ladder",),
     )
@@ -270,8 +282,12 @@ def _gaits(rules: Ruleset) -> Iterator[Rule]:
         "load",
         "carrying",
         "printed",
-        say("A flier that has learnt lunar flight carries a Mass of its Strength plus one rung."),
+        say(
+            "A flier that has learnt lunar flight easily carries a Mass of its Strength plus one "
+            "rung."
+        ),
     )
+    yield Rule("load_limit", "carrying", "house", say("It carries nothing heavier."))
     yield Rule(
         "carrying",
         "carrying",
@@ -311,6 +327,7 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
             "falls, refuge. A group only rolls for pace."
         ),
     )
+    yield Rule("order", "chase", "printed", say("Pace comes first, then Breath, then footing."))
     yield Rule(
         "gait",
         "chase",
@@ -337,13 +354,14 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         ("wing_bonus",),
     )
     yield Rule(
-        "one_roll",
+        "pursuer_wings",
         "chase",
         "house",
-        say(
-            "One pace roll a round is read against each opponent. A winged pursuer has the wing "
-            "bonus too."
-        ),
+        say("A winged pursuer takes {n} off its pace target too.", n=rules.wing_bonus),
+        ("wing_bonus",),
+    )
+    yield Rule(
+        "one_roll", "chase", "printed", say("One pace roll a round is read against each opponent.")
     )
     capped = say(
         "A pursuer moves by the difference in successes, {n} {n:zone|zones} at most.",
@@ -394,6 +412,12 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
             "There is one such test a round. A better quality raises mastery, and nothing lowers "
             "it. The untrained test at their secret target."
         ),
+    )
+    yield Rule(
+        "trained_partial",
+        "chase",
+        "house",
+        say("A partial success does no harm, and never lowers a trained character's target."),
     )
     yield Rule(
         "fall_zones",
