@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -27,3 +28,15 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("LC_ALL", "LC_MESSAGES", "LC_CTYPE", "LANGUAGE", "NO_COLOR", "BARSOOM_ASCII"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def faults():
+    """The faults that Barsoom outlived. A test that causes one must take it off this list."""
+    met, handler = [], logging.Handler()
+    handler.emit = lambda record: met.append(record.exc_info[1])
+    logging.getLogger("barsoom").addHandler(handler)
+    yield met
+    logging.getLogger("barsoom").removeHandler(handler)
+    if met:
+        raise met[0]

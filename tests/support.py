@@ -7,8 +7,8 @@ from pathlib import Path
 from barsoom.chase.views import view
 from barsoom.storage.scenarios import parse_scenario
 from barsoom.table import Table
+from barsoom.text.chronicle import story
 from barsoom.text.language import language
-from barsoom.text.recap import story
 from barsoom.text.status import summary
 from barsoom.viewer import Viewer
 

@@ -16,8 +16,8 @@ from barsoom.message import say
 from barsoom.odds.results import ENGINES, MAX_RUNS
 from barsoom.reading import Vocabulary, read_integer
 from barsoom.table import Table, seed_or_fresh
+from barsoom.text.chronicle import story
 from barsoom.text.language import LANGUAGES, language
-from barsoom.text.recap import story
 from barsoom.text.status import summary
 from barsoom.viewer import Viewer
 

@@ -1,16 +1,17 @@
 """A table's live odds, worked out once for all its viewers and off their thread."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import cache
 from queue import SimpleQueue
 from threading import Thread
 
 from barsoom.chase.pawns import PawnId
 from barsoom.chase.state import State
+from barsoom.faults import log_fault
+from barsoom.message import Message
 from barsoom.odds.results import LiveOdds
 
-Position = tuple[State | None, dict[PawnId, LiveOdds]]
+Position = tuple[State | None, dict[PawnId, LiveOdds], dict[PawnId, Message]]
 
 
 class Forecast:
@@ -21,26 +22,30 @@ class Forecast:
         self.compares_gaits = True
         self.listeners: list[Callable[[], object]] = []
         self.solved: State | None = None
-        self._position: Position = (None, {})
+        self._position: Position = (None, {}, {})
 
     def known(self, state: State) -> Mapping[PawnId, LiveOdds]:
         """The lanes solved so far for this very state, and never those of another."""
-        solved_for, lanes = self._position
+        solved_for, lanes, _ = self._position
         return dict(lanes) if solved_for is state and self.enabled else {}
+
+    def faults(self, state: State) -> Mapping[PawnId, Message]:
+        solved_for, _, faults = self._position
+        return dict(faults) if solved_for is state and self.enabled else {}
 
     def request(self, state: State) -> None:
         if self.enabled and self._position[0] is not state:
-            position = self._position = (state, {})
+            position = self._position = (state, {}, {})
             self.solved = None
             _odds_thread().put(lambda: self._solve(position))
 
     def close(self) -> None:
-        self.enabled, self._position = False, (None, {})
+        self.enabled, self._position = False, (None, {}, {})
 
     def _solve(self, position: Position) -> None:
         from barsoom.odds.live import live_odds
 
-        state, lanes = position
+        state, lanes, faults = position
         assert state
         # Every lane's own figure comes first; the other gaits can wait a moment.
         for gaits in (False, True) if self.compares_gaits else (False,):
@@ -48,7 +53,10 @@ class Forecast:
                 if self._position is not position:
                     return
                 if pawn.side == "pursued":
-                    lanes[pawn.id] = live_odds(state, pawn.id, gaits)
+                    try:
+                        lanes[pawn.id] = live_odds(state, pawn.id, gaits)
+                    except Exception as error:
+                        faults[pawn.id] = log_fault(error)
             for listener in list(self.listeners):
                 listener()
         self.solved = state
@@ -61,9 +69,10 @@ def _odds_thread() -> SimpleQueue[Callable[[], None]]:
 
     def work() -> None:
         while True:
-            # A position that cannot be solved shows no figure, and must not cost the others theirs.
-            with suppress(Exception):
+            try:
                 jobs.get()()
+            except Exception as error:
+                log_fault(error)
 
     Thread(target=work, name="odds", daemon=True).start()
     return jobs

@@ -17,6 +17,7 @@ from barsoom.odds.results import LiveOdds
 from barsoom.seats import GM, Seat
 from barsoom.storage.cast import with_cast
 from barsoom.table import TOO_LATE, Table
+from barsoom.text.chronicle import log_entry
 from barsoom.text.lines import Ask, Words, parse_line
 from barsoom.text.narration import Line, headline
 from barsoom.text.typed_dice import looks_like_dice, read_dice
@@ -104,6 +105,9 @@ class Viewer:
     def scene(self, moment: Moment) -> Scene:
         return scene(moment, self.secrets)
 
+    def log_entry(self, depth: int) -> list[Line]:
+        return log_entry(self.table.history.path, depth, self.secrets)
+
     def undoes(self) -> Message | None:
         head = self.table.history.head
         if not head.depth:
@@ -123,9 +127,9 @@ class Viewer:
         """The pending roll and the last one made, or those of the named pawn."""
         pawn = Words("", self.view, None).pawn(name) if name else None
         owed = self.view.owed_by(pawn) if name else self.pending or next(iter(self.view.owed), None)
-        lines = explain(owed, self.view.cast, self.view.rules) if owed else []
+        lines = explain(owed, self.view) if owed else []
         if (past := self.last_roll(self.moment.depth, pawn)) and past.rolled:
-            lines += explain(past.rolled, past.cast, past.rules)
+            lines += explain(past.rolled, past)
         return lines or [Line("plain", say("No roll has been made yet."))]
 
     def may_see_odds(self, quarry: PawnId, moment: Moment | None = None) -> bool:
@@ -138,6 +142,10 @@ class Viewer:
         """The figures that are ready for the position shown, and that give nothing away."""
         known = self.table.forecast.known(self.moment.state)
         return {quarry: odds for quarry, odds in known.items() if self.may_see_odds(quarry)}
+
+    def odds_faults(self) -> Mapping[PawnId, Message]:
+        faults = self.table.forecast.faults(self.moment.state)
+        return {quarry: fault for quarry, fault in faults.items() if self.may_see_odds(quarry)}
 
     def view_at(self, moment: Moment) -> View:
         seen = view(moment.state, self.secrets)

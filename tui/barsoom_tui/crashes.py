@@ -1,21 +1,44 @@
-"""A fault of ours ends in one plain line, never in a traceback."""
+"""A fault of ours ends in one plain line and an entry in a log, never in a traceback."""
 
+import logging
 import traceback
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
+from barsoom.faults import LOGGER, log_fault
 from barsoom.message import Message, say
 from barsoom_tui.home_folder import home_folder
 
 
+def crash_log() -> Path:
+    return home_folder() / "crash.log"
+
+
+class _CrashLog(logging.Handler):
+    """It keeps each stack once, without the error's text or any variable: they may be secret."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        assert record.exc_info
+        _, error, trace = record.exc_info
+        entry = f"{''.join(traceback.format_tb(trace))}{type(error).__name__}\n\n".encode()
+        with suppress(OSError):
+            crash_log().parent.mkdir(parents=True, exist_ok=True)
+            with crash_log().open("a+b") as log:
+                log.seek(0)
+                if entry not in log.read():
+                    log.write(entry)
+
+
+@cache
+def keep_crash_log() -> None:
+    logging.getLogger(LOGGER).addHandler(_CrashLog())
+
+
 def report_crash(error: BaseException) -> Message:
-    """The log gets the stack without local variables, which may hold secrets."""
-    log = home_folder() / "crash.log"
-    with suppress(OSError):
-        log.parent.mkdir(parents=True, exist_ok=True)
-        stack = "".join(traceback.format_tb(error.__traceback__))
-        log.write_text(f"{stack}{type(error).__name__}\n", encoding="utf-8")
+    log_fault(error)
     return say(
         "Barsoom stopped on a fault of its own ({kind}). Saves are safe. Details: {log}",
         kind=type(error).__name__,
-        log=str(log),
+        log=str(crash_log()),
     )

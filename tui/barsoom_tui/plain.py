@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from barsoom.chase.history import Moment
 from barsoom.errors import IllegalCommandError
+from barsoom.faults import log_fault
 from barsoom.message import Message, join, say
 from barsoom.text import words
 from barsoom.text.language import Language
@@ -33,7 +34,11 @@ class PlainGame:
     def news(self, prompt_again: bool = False) -> list[str]:
         """What has happened since the last call, then what is pending if that is new."""
         self.viewer.look()
-        lines = list(map(self.tr, self._story()))
+        lines: list[str] = []
+        try:
+            lines += map(self.tr, self._story())
+        except Exception as error:
+            lines.append(self.tr(log_fault(error)))
         pending = list(map(self.tr, self._pending()))
         if lines or prompt_again or pending != self._prompted:
             lines += pending

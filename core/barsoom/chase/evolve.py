@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from barsoom.chase import events as e
+from barsoom.chase.letters import free_letter
 from barsoom.chase.pawns import Pawn, PawnId
 from barsoom.chase.state import Lane, Record, State, Turn
 
@@ -84,9 +85,21 @@ def _moved(state: State, event: e.Moved) -> State:
     return _lane(state, event.quarry, zones=zones)
 
 
+def _letter_for(state: State, pawn: Pawn) -> str:
+    taken = {state.records[other].letter for other in state.pawns if other != pawn.id}
+    return free_letter(pawn.name, taken)
+
+
+def _pawn_changed(state: State, event: e.PawnChanged) -> State:
+    pawn = event.pawn
+    if event.key == "name":
+        state = _record(state, pawn.id, letter=_letter_for(state, pawn))
+    return replace(state, pawns={**state.pawns, pawn.id: pawn})
+
+
 def _enter(state: State, pawn: Pawn) -> State:
     cast = sorted([*state.pawns.values(), pawn], key=lambda each: each.side != "pursued")
-    record = Record(lesson="stop" if state.round else None)
+    record = Record(pawn.name, _letter_for(state, pawn), lesson="stop" if state.round else None)
     return replace(
         state, pawns={each.id: each for each in cast}, records={**state.records, pawn.id: record}
     )
@@ -157,7 +170,7 @@ _RECORDERS: Mapping[type, Callable[[State, Any], State]] = {
     e.LaneClosed: lambda s, ev: _lane(s, ev.quarry, outcome=ev.outcome, closed_in=s.round),
     e.LaneReopened: lambda s, ev: _lane(s, ev.quarry, outcome=None, closed_in=0),
     e.LessonChosen: lambda s, ev: _record(s, ev.pawn, lesson=ev.lesson),
-    e.PawnChanged: lambda s, ev: replace(s, pawns={**s.pawns, ev.pawn.id: ev.pawn}),
+    e.PawnChanged: _pawn_changed,
     e.PawnAdded: _pawn_added,
     e.GroupSplit: _group_split,
     e.PawnRemoved: _pawn_removed,

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from barsoom.chase.letters import first_letters
 from barsoom.chase.pawns import Character, Pawn, PawnId, carrier_of, speed_of
 from barsoom.chase.scenario import Scenario, Start
 from barsoom.rules.gaits import Gait
@@ -53,6 +54,8 @@ class Turn(Struct, frozen=True):
 class Record(Struct, frozen=True):
     """What one pawn has done since the start."""
 
+    first_name: str
+    letter: str
     arrived: bool = False
     lesson: Lesson | None = None
     leap_attempts: int = 0
@@ -141,6 +144,7 @@ class State(Struct, frozen=True, kw_only=True):
 def initial_state(scenario: Scenario, seed: int) -> State:
     """The state before any event."""
     zones = {pawn.id: pawn.zone for pawn in scenario.pawns if pawn.side == "pursuers"}
+    letters = first_letters(scenario.pawns)
     return State(
         scenario=scenario,
         seed=seed,
@@ -152,6 +156,6 @@ def initial_state(scenario: Scenario, seed: int) -> State:
             for pawn in scenario.pawns
             if pawn.side == "pursued" and carrier_of(pawn) is None
         },
-        records={pawn.id: Record() for pawn in scenario.pawns},
+        records={pawn.id: Record(pawn.name, letters[pawn.id]) for pawn in scenario.pawns},
         turns={},
     )

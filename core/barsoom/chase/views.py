@@ -3,18 +3,20 @@
 Public values are built from a list of what is allowed, so anything new stays hidden.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from barsoom.chase import events as e
+from barsoom.chase.evolve import evolve
 from barsoom.chase.history import Moment
 from barsoom.chase.owed import Roll, lesson_of, owed_rolls
 from barsoom.chase.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
 from barsoom.chase.state import Lane, Phase, State
 from barsoom.message import Persona
 from barsoom.rules.gaits import Gait, GaitChoice, Stride, stride
-from barsoom.rules.harm import Meters, penalties
+from barsoom.rules.harm import Meters, penalties, tick
 from barsoom.rules.mastery import Mastery, Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
@@ -53,6 +55,7 @@ class CharacterView(Struct, frozen=True, kw_only=True):
 class PawnView(Struct, frozen=True, kw_only=True):
     id: PawnId
     persona: Persona
+    letter: str
     side: Side
     speed: Rating
     own_dice: bool
@@ -80,6 +83,10 @@ class View(Struct, frozen=True, kw_only=True):
     def cast(self) -> Mapping[PawnId, Persona]:
         return {pawn.id: pawn.persona for pawn in self.pawns.values()}
 
+    @property
+    def pursuers(self) -> frozenset[PawnId]:
+        return frozenset(pawn.id for pawn in self.side("pursuers"))
+
     def owed_by(self, pawn: PawnId | None) -> Roll | None:
         return next((roll for roll in self.owed if roll.pawn == pawn), None)
 
@@ -88,17 +95,27 @@ class View(Struct, frozen=True, kw_only=True):
 
 
 class Scene(Struct, frozen=True, kw_only=True):
-    """One action, for the log, the timeline and the exports."""
+    """One action, for the log, the timeline and the exports, with all as it stood before."""
 
     phase: Phase
     round: int
     rules: Ruleset
     cast: Mapping[PawnId, Persona]
+    pursuers: frozenset[PawnId]
     events: tuple[e.Event, ...]
 
     @property
     def rolled(self) -> e.Rolled | None:
         return next((event for event in self.events if isinstance(event, e.Rolled)), None)
+
+    def after(self, event: e.Event) -> "Scene":
+        """A reroll asks again for every override since, so pawns and rules change within it."""
+        match event:
+            case e.PawnChanged() | e.PawnAdded() | e.GroupSplit():
+                return replace(self, cast={**self.cast, event.pawn.id: event.pawn.persona})
+            case e.RuleChanged():
+                return replace(self, rules=event.rules)
+        return self
 
 
 def view(state: State, secrets: bool) -> View:
@@ -113,14 +130,32 @@ def view(state: State, secrets: bool) -> View:
 
 
 def scene(moment: Moment, secrets: bool) -> Scene:
-    before, events = moment.before, moment.action.events
+    before = moment.before
+    events = (
+        event if secrets else _public_event(event, state) for event, state in _happenings(moment)
+    )
     return Scene(
         phase=before.phase,
         round=before.round,
-        rules=moment.state.rules,
-        cast={pawn.id: pawn.persona for pawn in {**before.pawns, **moment.state.pawns}.values()},
-        events=events if secrets else tuple(_public_events(events, moment.state)),
+        rules=before.rules,
+        cast={pawn.id: pawn.persona for pawn in before.pawns.values()},
+        pursuers=frozenset(pawn.id for pawn in before.pursuers),
+        events=tuple(filter(None, events)),
     )
+
+
+def _happenings(moment: Moment) -> Iterator[tuple[e.Event, State]]:
+    """Each event with the state that it leads to, and the collapses that overrides only imply."""
+    state = moment.before
+    for event in moment.action.events:
+        before, state = state, evolve(state, event)
+        yield event, state
+        if isinstance(event, e.PawnChanged | e.PawnAdded | e.RuleChanged):
+            for pawn in state.pawns.values():
+                was_down = pawn.id in before.pawns and before.collapsed(before.pawns[pawn.id])
+                if isinstance(pawn, Character) and state.collapsed(pawn) and not was_down:
+                    meters = tick(pawn.meters, state.rules)
+                    yield e.Harmed(pawn.id, *meters, penalty=0, collapsed=True), state
 
 
 def lane_is_secret(state: State, quarry: Pawn) -> bool:
@@ -149,6 +184,7 @@ def _pawn_view(state: State, pawn: Pawn, secrets: bool) -> PawnView:
     return PawnView(
         id=pawn.id,
         persona=pawn.persona,
+        letter=state.records[pawn.id].letter,
         side=pawn.side,
         speed=state.speed(pawn),
         own_dice=pawn.own_dice,
@@ -192,10 +228,6 @@ def _public_roll(roll: Roll) -> Roll:
 def _public_pawn(pawn: Pawn) -> Pawn:
     keys = _PUBLIC_KEYS.intersection(pawn.__struct_fields__)
     return type(pawn)(**{key: getattr(pawn, key) for key in keys})
-
-
-def _public_events(events: Iterable[e.Event], state: State) -> Iterator[e.Event]:
-    return filter(None, (_public_event(event, state) for event in events))
 
 
 def _public_event(event: e.Event, state: State) -> e.Event | None:

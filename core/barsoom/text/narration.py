@@ -7,6 +7,7 @@ from barsoom.chase import events as e
 from barsoom.chase.keys import SECRET_KEYS
 from barsoom.chase.pawns import Character
 from barsoom.chase.views import Scene
+from barsoom.faults import log_fault
 from barsoom.message import Message, Persona, join, say
 from barsoom.rules.dice import spell_dice
 from barsoom.rules.keys import spell_rule
@@ -14,7 +15,7 @@ from barsoom.rules.mastery import HARM
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.text import words
 
-Tone = Literal["heading", "dice", "plain", "good", "bad", "gm"]
+Tone = Literal["heading", "dice", "plain", "good", "bad", "gm", "fault"]
 
 
 class Line(NamedTuple):
@@ -23,7 +24,15 @@ class Line(NamedTuple):
 
 
 def narrate(scene: Scene) -> list[Line]:
-    return [line for event in scene.events for line in _tell(event, scene)]
+    """An event that cannot be told costs its own line, and no other."""
+    lines: list[Line] = []
+    for event in scene.events:
+        try:
+            lines += _tell(event, scene)
+        except Exception as error:
+            lines.append(Line("fault", log_fault(error)))
+        scene = scene.after(event)
+    return lines
 
 
 def headline(scene: Scene) -> Message | None:
@@ -289,6 +298,9 @@ def _closed(event: e.LaneClosed, scene: Scene) -> Line:
 def _choice(event: e.Event, scene: Scene) -> Message | None:
     cast = scene.cast
     match event:
+        case e.PawnChanged(key="name"):
+            who = cast[event.pawn.id]
+            return say("{who} {who:is|are} now called {name}.", who=who, name=event.pawn.name)
         case e.PawnChanged():
             return _changed(event)
         case e.LessonChosen(lesson="stop"):

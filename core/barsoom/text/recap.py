@@ -5,22 +5,10 @@ from collections.abc import Sequence
 from barsoom.chase.history import Moment
 from barsoom.chase.pawns import PawnId
 from barsoom.chase.views import View, scene, view
-from barsoom.text import words
+from barsoom.text.chronicle import story
 from barsoom.text.language import Language
-from barsoom.text.narration import Line, narrate
+from barsoom.text.narration import Line
 from barsoom.text.status import condition, fate
-
-
-def story(moments: Sequence[Moment], secrets: bool) -> list[Line]:
-    """The whole log, which always opens with a heading."""
-    lines = [line for moment in moments for line in narrate(scene(moment, secrets))]
-    first = moments[0].state
-    opening = (
-        []
-        if lines and lines[0].tone == "heading"
-        else [Line("heading", words.when(first.phase, first.round))]
-    )
-    return opening + lines
 
 
 class Recap:

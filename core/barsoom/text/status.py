@@ -7,6 +7,7 @@ from barsoom.chase.pawns import PawnId
 from barsoom.chase.views import PawnView, View
 from barsoom.message import Message, Persona, join, say
 from barsoom.reading import quoted
+from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.text import words
 
 Json = dict[str, object]
@@ -80,7 +81,7 @@ def fate(pawn: PawnView, view: View) -> Message:
     if lane.outcome == "escaped":
         return say("{who} got away in round {n}.", who=who, n=lane.closed_in)
     if lane.outcome == "caught":
-        captor = min(lane.zones, key=lane.zones.__getitem__, default=None)
+        captor = next((each for each, zone in lane.zones.items() if zone == QUARRY_ZONE), None)
         by = view.pawns[captor].persona if captor else say("the pursuers")
         if not lane.closed_in:
             return say("{who} {who:was|were} caught by {by} before the chase.", who=who, by=by)
@@ -120,7 +121,12 @@ def condition(pawn: PawnView, view: View) -> Message:
 def status(view: View) -> list[Message]:
     lines = [join(moment_name(view), ".", separator="")]
     for pawn in view.pawns.values():
-        lines.append(fate(pawn, view) if pawn.lane else say("In pursuit: {who}.", who=pawn.persona))
+        if pawn.lane:
+            lines.append(fate(pawn, view))
+        elif pawn.running:
+            lines.append(say("In pursuit: {who}.", who=pawn.persona))
+        else:
+            lines.append(say("No longer in pursuit: {who}.", who=pawn.persona))
         lines.append(join(" ", condition(pawn, view)))
         if pawn.modifier:
             lines.append(join(" ", say("Modifier {n:+d}.", n=pawn.modifier), pawn.modifier_reason))

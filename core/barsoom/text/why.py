@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from barsoom.chase.events import Rolled
 from barsoom.chase.owed import Roll, Target
 from barsoom.chase.pawns import PawnId
+from barsoom.chase.views import Scene, View
 from barsoom.message import Message, Persona, join, say
 from barsoom.rules.dice import SIDES, spell_dice
-from barsoom.rules.ruleset import Ruleset
 from barsoom.text import words
 from barsoom.text.narration import Line
 from barsoom.text.rulebook import marked, rulebook
@@ -20,17 +20,20 @@ _RULE_OF_PART = {
 _RULES_OF_ROLL = {
     "pace": ("pace", "one_roll", "shift"),
     "breath": ("breath", "breath_successes"),
-    "footing": ("footing", "quality_steps", "fall_zones"),
+    "footing": ("footing", "footing_once", "quality_steps", "fall_zones"),
     "learning": ("secret", "quality_steps"),
-    "damage": ("fall", "stun"),
+    "damage": ("fall", "stun", "stun_by_fall"),
 }
 
 
-def explain(subject: Roll | Rolled, cast: Mapping[PawnId, Persona], rules: Ruleset) -> list[Line]:
+def explain(subject: Roll | Rolled, setting: View | Scene) -> list[Line]:
     """A roll that is still owed, or one that was made."""
     rolled = subject if isinstance(subject, Rolled) else None
     roll = subject.roll if isinstance(subject, Rolled) else subject
-    book = rulebook(rules)
+    book, cast = rulebook(setting.rules), setting.cast
+    rule_of_part = dict(_RULE_OF_PART)
+    if roll.pawn in setting.pursuers:
+        rule_of_part["wings"] = "pursuer_wings"
     lines = [
         Line("heading", roll_title(roll, cast)),
         Line(
@@ -49,7 +52,7 @@ def explain(subject: Roll | Rolled, cast: Mapping[PawnId, Persona], rules: Rules
     for target in roll.targets:
         lines.append(Line("plain", _target_line(target, cast)))
         for source, amount in target.parts:
-            rule = book.get(_RULE_OF_PART.get(source, ""))
+            rule = book.get(rule_of_part.get(source, ""))
             mark = words.MARKS[rule.mark] if rule else say("GM")
             lines.append(
                 Line(
@@ -61,7 +64,7 @@ def explain(subject: Roll | Rolled, cast: Mapping[PawnId, Persona], rules: Rules
     if rolled:
         lines += _result(rolled)
         cited = [
-            *filter(None, [rolled.quality]),
+            *filter(None, [_row_of_table(rolled)]),
             *cited,
             *["fumble"] * (rolled.quality == "catastrophic"),
         ]
@@ -71,6 +74,13 @@ def explain(subject: Roll | Rolled, cast: Mapping[PawnId, Persona], rules: Rules
     if roll.fall and roll.fall.cause in ("arrival", "passenger"):
         cited.insert(0, roll.fall.cause)
     return [*lines, *(Line("gm", marked(book[rule])) for rule in dict.fromkeys(cited))]
+
+
+def _row_of_table(rolled: Rolled) -> str | None:
+    """The printed retry at a lower target is for the untrained alone."""
+    if rolled.quality == "partial" and not rolled.roll.secret:
+        return "trained_partial"
+    return rolled.quality
 
 
 def _source(roll: Roll) -> Message:

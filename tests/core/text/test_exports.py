@@ -63,6 +63,6 @@ def test_why_names_each_part_of_a_target_and_marks_each_rule():
         "+3 target under stress [printed]",
         "+1 exhaustion [house]",
         "+2 GM's modifier [GM]",
-        "[printed] Partial success",
+        "[house] A partial success does no harm",
     ):
         assert expected in text

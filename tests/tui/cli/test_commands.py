@@ -11,6 +11,7 @@ import pytest
 from barsoom.storage.saves import read_save
 from barsoom_tui.cli import main
 from barsoom_tui.cli.root import COMMANDS
+from barsoom_tui.crashes import crash_log
 from tests.support import FIXTURES, GWORLS, RUNNERS, toml
 from tests.terminals import BARSOOM
 
@@ -153,9 +154,33 @@ def test_check_lists_problems_and_recovers_a_damaged_save(barsoom, tmp_path):
     assert read_save(tmp_path / "bad-recovered.jsonl").history.head.depth == 2
 
 
-def test_a_fault_of_ours_shows_no_traceback(barsoom, monkeypatch):
+def test_a_fault_of_ours_shows_no_traceback(barsoom, monkeypatch, faults):
     monkeypatch.setattr("barsoom.table.Table.play_out", lambda *_: 1 / 0)
     assert barsoom("run", EXAMPLE, status=1).err.count("\n") == 1
+    assert isinstance(faults.pop(), ZeroDivisionError)
+    assert crash_log().read_text().endswith("ZeroDivisionError\n\n")
+
+
+@pytest.mark.parametrize("override", ["add", "split"])
+def test_a_save_with_a_pawn_that_came_and_went_within_a_reroll_is_read(barsoom, override):
+    save = FIXTURES / f"saves/version-1-reroll-after-{override}.jsonl"
+    assert "The Hounds leave the chase." in barsoom("export", save).out
+    assert "No problem" in barsoom("check", save).out
+
+
+def test_check_finds_what_the_app_could_not_tell(barsoom, monkeypatch, faults):
+    monkeypatch.setattr("barsoom.text.narration._choice", lambda *_: 1 / 0)
+    save = FIXTURES / "saves/version-1-reroll-after-add.jsonl"
+    assert "Action 2 cannot be shown" in barsoom("check", save, status=2).err
+    assert "Issia takes great leaps" in barsoom("export", save).out
+    faults.clear()
+
+
+def test_plain_mode_outlives_a_fault(barsoom, monkeypatch, faults):
+    monkeypatch.setattr("barsoom.odds.live.live_odds", lambda *_: 1 / 0)
+    played = barsoom("play", EXAMPLE, "--plain", typed="odds\n6351\n")
+    assert "ZeroDivisionError" in played.err and "6 3 5 1" in played.out
+    assert faults.pop()
 
 
 def test_the_shell_completes_commands_options_and_scenarios():

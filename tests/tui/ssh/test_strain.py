@@ -8,7 +8,6 @@ import asyncssh
 import pytest
 
 from barsoom_tui.ssh.wire import MAX_UNREAD, MAX_UNSENT
-from barsoom_tui.ui.screens.chase import ChaseScreen
 from tests.support import ISSIA, KICKAHA, RUNNERS, Game
 from tests.terminals import connect, hosting
 
@@ -86,17 +85,18 @@ async def test_guests_that_leave_out_of_order_leave_the_streams_alone():
     assert (sys.stdout, sys.stderr) == streams
 
 
-async def test_one_guests_crash_shows_no_secret_and_harms_nobody(monkeypatch, capfd):
-    def crash(screen):
+async def test_one_guests_crash_shows_no_secret_and_harms_nobody(capfd, faults):
+    def crash(*_):
         secret = "Jadawin"
         raise RuntimeError(secret)
 
-    monkeypatch.setattr(ChaseScreen, "_toggle_secrets", crash)
     async with hosting(Game()) as host, host.join("gm") as gm, host.join("Issia") as issia:
-        gm.send("h")
+        await gm.sees("▶ Issia")
+        guest_of(host, "gm").app.call_later(crash)
         await gm.until(lambda: gm.ended)
         issia.send("331\r")
         await issia.sees("2 successes")
+    assert isinstance(faults.pop(), RuntimeError)
     assert b"Connect again" in gm.received and gm.channel.get_exit_status() == 1
     assert "Jadawin" not in gm.received.decode() + "".join(capfd.readouterr())
 

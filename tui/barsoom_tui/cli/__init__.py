@@ -13,12 +13,14 @@ from barsoom.text.language import LANGUAGES, language, locale_language
 from barsoom_tui.cli.output import complain, problems_of
 from barsoom_tui.cli.root import root
 from barsoom_tui.cli.usage import usage_problems
+from barsoom_tui.crashes import keep_crash_log, report_crash
 
 INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     _tune_process()
+    keep_crash_log()
     arguments = sys.argv[1:] if arguments is None else arguments
     tr = language(_asked_language(arguments) or locale_language(os.environ) or "en")
     try:
@@ -32,8 +34,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except Exception as error:
-        from barsoom_tui.crashes import report_crash
-
         complain(tr, [report_crash(error)])
         return 1
 

@@ -9,6 +9,7 @@ from barsoom.storage.saves import DamagedSaveError, read_save
 from barsoom.storage.scenarios import load_scenario
 from barsoom.storage.shelf import salvage
 from barsoom.text.language import Language
+from barsoom.text.proofreading import proofread
 from barsoom_tui.cli import options
 from barsoom_tui.cli.output import print_json, print_lines
 from barsoom_tui.cli.sources import is_save
@@ -22,7 +23,7 @@ from barsoom_tui.cli.usage import command, option
 @options.json_option
 def check(tr: Language, source: str, rules: Path | None, recover: bool, as_json: bool) -> None:
     try:
-        warnings = _warnings(source, rules, recover)
+        warnings = _warnings(source, rules, recover, tr)
     except InvalidInputError as error:
         if as_json:
             print_json({"ok": False, "problems": list(map(str, error.problems)), "warnings": []})
@@ -33,15 +34,17 @@ def check(tr: Language, source: str, rules: Path | None, recover: bool, as_json:
         print_lines(map(tr, warnings or [located(source, say("No problem found."))]))
 
 
-def _warnings(source: str, rules: Path | None, recover: bool) -> list[Message]:
+def _warnings(source: str, rules: Path | None, recover: bool, tr: Language) -> list[Message]:
     if not is_save(source, rules=rules):
         load_scenario(source, rules)
         return []
     try:
-        warning = read_save(Path(source)).warning
+        save = read_save(Path(source))
     except DamagedSaveError as damage:
         if not recover:
             raise
         copy = say("All that comes before it is now in {path}", path=str(salvage(damage)))
         return [*damage.problems, copy]
-    return [located(source, warning)] if warning else []
+    if problems := proofread(save.history, tr):
+        raise InvalidInputError(*(located(source, problem) for problem in problems))
+    return [located(source, save.warning)] if save.warning else []

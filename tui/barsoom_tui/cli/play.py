@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from barsoom.errors import BarsoomError
+from barsoom.faults import problems_in
 from barsoom.message import say
 from barsoom.storage.files import decode
 from barsoom.table import Table
@@ -58,14 +58,15 @@ def _play_plain(table: Table, tr: Language) -> None:
     game = PlainGame(Viewer(table), tr)
     print_lines(game.opening())
     for line in _typed_lines():
+        answer = []
         try:
             if ask := game.viewer.enter(line):
                 if ask.question == "quit":
                     return
-                print_lines(game.answer(ask))
-        except BarsoomError as error:
-            complain(tr, error.problems)
-        print_lines(game.news(prompt_again=True))
+                answer = game.answer(ask)
+        except Exception as error:
+            complain(tr, problems_in(error))
+        print_lines([*answer, *game.news(prompt_again=True)])
 
 
 def _typed_lines() -> Iterator[str]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from barsoom.chase.views import view
 from barsoom.message import join, say
 from barsoom.table import Table
+from barsoom.text.chronicle import story
 from barsoom.text.language import Language
-from barsoom.text.recap import story
 from barsoom.text.status import status, summary
 from barsoom_tui.cli import options
 from barsoom_tui.cli.output import print_json, print_lines

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from barsoom.errors import BarsoomError
+from barsoom.faults import problems_in
 from barsoom.message import Message, say
 from barsoom.seats import SPECTATOR
 from barsoom.storage.files import decode
@@ -130,8 +130,8 @@ class Guest(asyncssh.SSHServerSession[bytes]):
                             if ask.question == "quit":
                                 return
                             send(await asyncio.to_thread(game.answer, ask))
-                    except BarsoomError as error:
-                        send(list(map(game.tr, error.problems)))
+                    except Exception as error:
+                        send(list(map(game.tr, problems_in(error))))
                 await wire.drained()
                 send(game.news(prompt_again=line is not None))
                 await asyncio.sleep(SECONDS_A_LINE * (line is not None))

@@ -9,7 +9,7 @@ from textual import events
 from textual.driver import Driver
 from textual.filter import LineFilter
 
-from barsoom.errors import BarsoomError
+from barsoom.faults import problems_in
 from barsoom.text.language import language
 from barsoom_tui.terminal import Terminal
 from barsoom_tui.ui.page import Page
@@ -103,12 +103,13 @@ class BarsoomApp(TenantApp):
 
     @contextmanager
     def complaining(self) -> Iterator[None]:
-        """A refusal goes to the page in front, and the app stays up."""
+        """A refusal, or a fault of ours, goes to the page in front, and the app stays up."""
         try:
             yield
-        except BarsoomError as error:
+        except Exception as error:
+            problems = problems_in(error)
             if self.pages:
-                self.pages[-1].complain(error.problems)
+                self.pages[-1].complain(problems)
 
     async def on_event(self, event: events.Event) -> None:
         """Each key is dealt with in full before the next.

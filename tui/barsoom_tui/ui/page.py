@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from textual.screen import Screen
 
+from barsoom.faults import log_fault
 from barsoom.message import Message
 from barsoom.text.language import Language
 from barsoom_tui.ui.actions import Action
@@ -31,6 +32,7 @@ class Page(Screen[object], inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self._panels: list[Panel] = []
+        self._faulted = False
 
     @property
     def tr(self) -> Language:
@@ -69,9 +71,18 @@ class Page(Screen[object], inherit_bindings=False):
             and self in pages
             and all(p.SEE_THROUGH for p in pages[pages.index(self) + 1 :])
         ):
-            self.fill()
+            try:
+                self.fill()
+            except Exception as error:
+                self._report(log_fault(error))
             for panel in self._panels:
                 panel.repaint()
+
+    def _report(self, fault: Message) -> None:
+        """Once, since the same fault would come back with every repaint."""
+        if not self._faulted:
+            self._faulted = True
+            self.call_next(Page.complain, self, [fault])
 
     def close(self) -> None:
         self.app.close(self)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from barsoom.chase.history import Moment
-from barsoom.message import say
+from barsoom.message import join, say
 from barsoom.odds.results import LaneOdds
 from barsoom.text import words
 from barsoom.text.figures import best_summary, lane_charts, live_table
@@ -55,8 +55,10 @@ class OddsReader(Reader):
         allowed = list(filter(viewer.may_see_odds, quarries))
         if lanes := list(viewer.odds().values()):
             yield from inked(live_table(lanes, tr))
-        elif allowed:
+        elif allowed and not viewer.odds_faults():
             yield (tr(words.WORKING), "dim")
+        for quarry, fault in viewer.odds_faults().items():
+            yield (tr(join(viewer.view.pawns[quarry].name, fault, separator=": ")), "bad")
         if allowed != quarries:
             yield (tr(words.ODDS_WITHHELD), "gm")
         moment, details = self._details

@@ -97,7 +97,8 @@ class TablePage(Page):
     def _standing(self) -> object:
         table = self.viewer.table
         known = table.forecast.known(table.state)
-        return table.revision, table.forecast.enabled, [id(odds) for odds in known.values()]
+        figures = [*map(id, known.values()), *table.forecast.faults(table.state)]
+        return table.revision, table.forecast.enabled, figures
 
     def _signal(self) -> None:
         """However many changes come in, one message waits."""

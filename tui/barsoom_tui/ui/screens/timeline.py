@@ -150,7 +150,7 @@ class TimelineScreen(BoardPage):
     def _why(self) -> None:
         last = self.board.last_roll
         if last and last.rolled:
-            lines = explain(last.rolled, last.cast, last.rules)
+            lines = explain(last.rolled, last)
             self.app.open(Reader(say("Why?"), lambda: told(lines, self.tr)))
 
     def _rewind(self) -> None:

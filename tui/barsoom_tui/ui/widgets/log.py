@@ -3,12 +3,11 @@
 from barsoom.chase.history import Moment
 from barsoom.message import say
 from barsoom.text.columns import wrap
-from barsoom.text.narration import narrate
 from barsoom_tui.ui.canvas import Canvas, Span
 from barsoom_tui.ui.widgets.board_panel import BoardPanel
 from barsoom_tui.ui.widgets.text import TONES, inked
 
-_SIGNS = {"good": "+", "bad": "!", "gm": "»"}
+_SIGNS = {"good": "+", "bad": "!", "gm": "»", "fault": "!"}
 
 
 class LogPanel(BoardPanel):
@@ -31,7 +30,9 @@ class LogPanel(BoardPanel):
         told = {}
         for depth in range(board.moment.depth, -1, -1):
             moment = board.viewer.table.history.path[depth]
-            told[moment] = self._told.get(moment) or self._tell(moment, width)
+            # Before the first pace roll, a later choice can still change a heading.
+            known = self._told.get(moment) if moment.before.under_way else None
+            told[moment] = known or self._tell(moment, width)
             rows[:0] = told[moment]
             if len(rows) >= room + back:
                 break
@@ -49,7 +50,7 @@ class LogPanel(BoardPanel):
         if not moment.depth:
             description = moment.state.scenario.description_in(self.tr.code)
             rows = inked(wrap(" ".join(description.split()), width), "dim") if description else []
-        for line in narrate(self.board.viewer.scene(moment)):
+        for line in self.board.viewer.log_entry(moment.depth):
             text = self.tr(line.text)
             text = (
                 f"── {text} ──"

@@ -7,6 +7,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from barsoom.faults import log_fault
+from barsoom.text.columns import wrap
 from barsoom.text.language import Language
 from barsoom_tui.ui.canvas import Canvas, changed_width, strip_of
 from barsoom_tui.ui.palette import Palette
@@ -72,7 +74,12 @@ class Panel(Widget):
         if not width or not height:
             return []
         old, canvas, palette = self._canvas, Canvas(width, height, self.PAPER), self.app.palette
-        self.draw(canvas)
+        try:
+            self.draw(canvas)
+        except Exception as error:
+            canvas = Canvas(width, height, self.PAPER)
+            for y, row in enumerate(wrap(self.tr(log_fault(error)), width - 2)):
+                canvas.put(1, y, row, "bad bold")
         if (old.width, old.height) != (width, height) or palette is not self._palette:
             self._strips = [Strip([])] * height
             changed = [Region(0, y, width, 1) for y in range(height)]

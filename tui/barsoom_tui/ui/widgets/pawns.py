@@ -54,7 +54,7 @@ class PawnsPanel(BoardPanel):
         if board.view.owed_by(pawn.id):
             is_next = board.pending and board.pending.pawn == pawn.id
             canvas.put(2, y, "▶" if is_next else "▷", "accent bold" if is_next else "dim")
-        canvas.put(4, y, board.letters[pawn.id], SIDE_INKS[pawn.side])
+        canvas.put(4, y, pawn.letter, SIDE_INKS[pawn.side])
         marks = self._marks(pawn)
         name = fit(pawn.name, self._left - 7 - len(marks))
         canvas.write(6, y, [(name, "ink" if pawn.running else "dim"), (marks, "gm bold")])

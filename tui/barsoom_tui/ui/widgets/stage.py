@@ -139,7 +139,7 @@ class Stage(BoardPanel):
 
     def _figure(self, pawn: PawnView, place: float) -> Figure:
         board, own = self.board, pawn.character
-        sign, name, stride = board.letters[pawn.id], pawn.name, None
+        sign, name, stride = pawn.letter, pawn.name, None
         moving = board.view.phase == "chase" and pawn.running
         moving |= bool(pawn.lane and pawn.lane.outcome == "escaped")
         pose: Pose = "run"

@@ -14,6 +14,7 @@ HEADING = "accent bold"
 BLANK: Span = ("", "ink")
 TONES = {
     "heading": HEADING, "dice": "ink", "plain": "ink", "good": "good", "bad": "bad", "gm": "gm",
+    "fault": "bad bold",
 }  # fmt: skip
 
 

@@ -106,7 +106,8 @@ class TrackPanel(BoardPanel):
                     start = self._slid_from.get((pawn.id, pursuer), zone)
                     x = self._column(zone + (start - zone) * steps_left / (SLIDE_STEPS + 1))
                     x = max(x, self._start + min(3, self._gap - 1))
-                    signs = rows[rank].get(x, ("", False))[0] + self.board.letters[pursuer]
+                    signs = rows[rank].get(x, ("", False))[0]
+                    signs += self.board.view.pawns[pursuer].letter
                     rows[rank][x] = (signs, zone >= self.board.view.rules.lost_zone)
         return rows
 
@@ -129,7 +130,7 @@ class TrackPanel(BoardPanel):
         else:
             zones = (("╌" if outcome else "─") * (self._gap - 1) + "·") * (view.rules.lost_zone - 1)
             canvas.put(self._start + 1, y, zones[:-1] + "┤", "frame")
-        sign = self.board.letters[pawn.id]
+        sign = pawn.letter
         canvas.put_centred(self._start, y, f"({sign})" if self._gap >= 4 else sign, "accent bold")
         end = canvas.width - 2
         if outcome:
@@ -140,5 +141,7 @@ class TrackPanel(BoardPanel):
             if self._chart:
                 full = round(18 * odds.escape)
                 canvas.write(end - 28, y, [("━" * full, "accent"), ("─" * (18 - full), "frame")])
+        elif pawn.id in self.board.faults:
+            canvas.put_right(end, y, self.tr(say("fault")), "bad bold")
         elif self.board.viewer.may_see_odds(pawn.id, self.board.moment):
             canvas.put_right(end, y, "…", "dim")
