@@ -11,8 +11,16 @@ from barsoom.message import UNPRINTABLE, Message, join, say
 Word = TypeVar("Word", bound=str)
 
 
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ł": "l"})
+
+
 def fold(text: str) -> str:
-    """The form in which two spellings of one word are equal."""
+    """The form in which a word is found, on a keyboard that may lack some of its letters."""
+    return unaccented(text).translate(_LIGATURES)
+
+
+def unaccented(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
     letters = unicodedata.normalize("NFKD", text.casefold().strip())
     # Only Latin accents go: in other scripts a combining mark makes another letter.
     return re.sub(r"[\s-]+", "_", re.sub("[\u0300-\u036f]", "", letters)).replace("’", "'")

@@ -33,7 +33,10 @@ from barsoom.seats import GM, Seat
 from barsoom.storage.journal import Journal
 from barsoom.storage.saves import Header, encode_line
 
-TOO_LATE = say("That roll has just been made. Nothing was rolled again.")
+
+class TooLateError(IllegalCommandError):
+    def __init__(self) -> None:
+        super().__init__(say("That roll has just been made. Nothing was rolled again."))
 
 
 def seed_or_fresh(seed: int | None) -> int:
@@ -96,7 +99,7 @@ class Table:
         """Applies all of the order, or raises and applies none of it."""
         self._check_seat(order, seat)
         if isinstance(order, RollDice) and token not in (None, self.tokens.get(order.pawn)):
-            raise IllegalCommandError(TOO_LATE)
+            raise TooLateError
         self._commit(self._entries(order))
 
     def play_out(self, max_rounds: int = MAX_ROUNDS) -> None:

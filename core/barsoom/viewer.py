@@ -11,14 +11,15 @@ from barsoom.chase.owed import Roll
 from barsoom.chase.pawns import PawnId
 from barsoom.chase.rolling import SixesOwedError
 from barsoom.chase.views import Scene, View, lane_is_secret, scene, view
-from barsoom.errors import IllegalCommandError, InvalidInputError
+from barsoom.errors import InvalidInputError
 from barsoom.message import Message, say
 from barsoom.odds.results import LiveOdds
 from barsoom.seats import GM, Seat
 from barsoom.storage.cast import with_cast
-from barsoom.table import TOO_LATE, Table
+from barsoom.table import Table, TooLateError
 from barsoom.text.chronicle import log_entry
-from barsoom.text.lines import Ask, Words, parse_line
+from barsoom.text.line_reader import LineReader, MissingWordError, pawn_named
+from barsoom.text.lines import Ask, readings
 from barsoom.text.narration import Line, headline
 from barsoom.text.typed_dice import looks_like_dice, read_dice
 from barsoom.text.why import explain
@@ -69,19 +70,38 @@ class Viewer:
             self.chosen, self.sixes = mine[(mine.index(pending.pawn) + step) % len(mine)], None
 
     def enter(self, line: str) -> Ask | None:
-        """Carry out a typed line, or return the question that it asks."""
+        """Carry out the first legal reading of a typed line, or return the question it asks."""
         if self.sixes and (not line.strip() or looks_like_dice(line)):
-            self._add_faces(self.sixes, line)
+            self.roll(line)
             return None
+        pending, refusals = self.pending, []
+        for reading in readings(line, self.view, pending.pawn if pending else None):
+            if isinstance(reading, Ask):
+                return reading
+            try:
+                if isinstance(reading, InvalidInputError):
+                    raise reading
+                if not line.strip() or looks_like_dice(line):
+                    self._check_in_time()
+                self.submit(reading)
+                return None
+            except TooLateError:
+                raise
+            except InvalidInputError as refusal:
+                refusals.append(refusal)
+        # That a word is missing says the least, since a longer name may have taken it.
+        raise min(refusals, key=lambda refusal: isinstance(refusal, MissingWordError))
+
+    def roll(self, dice: str = "") -> None:
+        """The pending roll, with these real dice if there are any. They are never a name."""
+        if self.sixes:
+            self._add_faces(self.sixes, dice)
+            return
         pending = self.pending
-        order = parse_line(line, self.view, pending.pawn if pending else None)
-        if isinstance(order, Ask):
-            return order
-        implied = not line.strip() or looks_like_dice(line)
-        if implied and monotonic() < self._beaten_until:
-            raise IllegalCommandError(TOO_LATE)
+        line = LineReader(dice, self.view, pending.pawn if pending else None, [])
+        order = line.roll(line.pending())
+        self._check_in_time()
         self.submit(order)
-        return None
 
     def submit(self, order: Order) -> None:
         """Typed dice that lack a 6's next face are kept in ``sixes`` until it comes."""
@@ -125,7 +145,7 @@ class Viewer:
 
     def why(self, name: str = "") -> list[Line]:
         """The pending roll and the last one made, or those of the named pawn."""
-        pawn = Words("", self.view, None).pawn(name) if name else None
+        pawn = pawn_named(name, self.view) if name else None
         owed = self.view.owed_by(pawn) if name else self.pending or next(iter(self.view.owed), None)
         lines = explain(owed, self.view) if owed else []
         if (past := self.last_roll(self.moment.depth, pawn)) and past.rolled:
@@ -153,6 +173,10 @@ class Viewer:
         if own is None or own not in seen.pawns:
             return seen
         return replace(seen, pawns={own: seen.pawns[own], **seen.pawns})
+
+    def _check_in_time(self) -> None:
+        if monotonic() < self._beaten_until:
+            raise TooLateError
 
     def _see(self) -> None:
         self.moment = self.table.history.head

@@ -8,7 +8,16 @@ from msgspec.structs import replace
 from barsoom.chase.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
 from barsoom.errors import InvalidInputError
 from barsoom.message import Message, join, say
-from barsoom.reading import Vocabulary, fold, quote, read_flag, read_integer, read_text, suggest
+from barsoom.reading import (
+    Vocabulary,
+    fold,
+    quote,
+    read_flag,
+    read_integer,
+    read_text,
+    suggest,
+    unaccented,
+)
 from barsoom.rules.gaits import GaitChoice, heaviest_load
 from barsoom.rules.mastery import Mastery, Skill, secret_targets
 from barsoom.rules.ratings import read_rating
@@ -155,8 +164,8 @@ def with_key(pawn: Pawn, key: str, value: object, rules: Ruleset) -> Pawn:
 
 def conflicts(pawn: Pawn, cast: Mapping[PawnId, Pawn], rules: Ruleset) -> Iterator[Problem]:
     """What is wrong between a pawn's keys, or between it and the other pawns."""
-    others = [other for other in cast.values() if other.id != pawn.id]
-    if any(fold(other.name) == fold(pawn.name) and other.id < pawn.id for other in others):
+    earlier = (other for other in cast.values() if other.id < pawn.id)
+    if any(unaccented(each.name) == unaccented(pawn.name) for each in earlier):
         yield "name", say("Two pawns are named {name}. Rename one.", name=pawn.name)
     if isinstance(pawn, Group):
         return
@@ -195,10 +204,13 @@ def _carrying(passenger: Character, cast: Mapping[PawnId, Pawn], rules: Ruleset)
 def find_name(typed: str, names: Iterable[str]) -> str:
     """The one name that starts like this, whatever its case or accents."""
     known = list(names)
-    prefix = fold(typed)
-    matches = [name for name in known if fold(name) == prefix] or [
-        name for name in known if prefix and fold(name).startswith(prefix)
-    ]
+    # From the closest kind of match to the loosest.
+    kinds = (
+        [name for name in known if typed.strip() and fits(spell(name), spell(typed))]
+        for fits in (str.__eq__, str.startswith)
+        for spell in (unaccented, fold)
+    )
+    matches = next(filter(None, kinds), [])
     if len(matches) == 1:
         return matches[0]
     if matches:

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from barsoom.chase.keys import GAITS, MASTERY_WORDS, PAWN_KEYS, RATING_KEYS, SECRET_KEYS, SIDES
+from barsoom.chase.keys import (
+    GAITS,
+    MASTERY_WORDS,
+    MAX_NAME,
+    PAWN_KEYS,
+    RATING_KEYS,
+    SECRET_KEYS,
+    SIDES,
+)
 from barsoom.chase.pawns import Side
 from barsoom.chase.variants import rule_path
 from barsoom.chase.views import View
@@ -14,6 +22,7 @@ from barsoom.rules.mastery import secret_targets
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.text.language import Language
+from barsoom.text.line_reader import split_words
 from barsoom.text.lines import (
     LESSONS,
     OUTCOMES,
@@ -21,7 +30,6 @@ from barsoom.text.lines import (
     VERB_WORDS,
     VERBS,
     Verb,
-    split_words,
     verbs_for,
 )
 
@@ -41,6 +49,7 @@ def verb_word(verb: Verb, tr: Language) -> str:
 def complete(line: str, view: View, cast: Iterable[str], tr: Language, gm: bool) -> Completion:
     done = split_words(line)
     partial = done.pop() if done and not line.endswith(" ") else ""
+    done = _with_whole_names(done, view)
     verb = VERBS.get(VERB_WORDS.find(done[0]) or "") if done else None
     options: Iterable[str] = ()
     if not done:
@@ -51,6 +60,15 @@ def complete(line: str, view: View, cast: Iterable[str], tr: Language, gm: bool)
     typed = fold(partial.strip('"'))
     matches = [quoted(option) for option in options if fold(option).startswith(typed)]
     return Completion(line[: len(line) - len(partial)], matches, verb)
+
+
+def _with_whole_names(words: list[str], view: View) -> list[str]:
+    """The words of a name that was typed without quotes count as one."""
+    names = {fold(pawn.name) for pawn in view.pawns.values()}
+    for end in range(min(len(words), 1 + MAX_NAME), 2, -1):
+        if fold(name := " ".join(words[1:end])) in names:
+            return [words[0], name, *words[end:]]
+    return words
 
 
 def key_choices(key: str, rules: Ruleset, winged: bool, side: Side) -> list[str]:

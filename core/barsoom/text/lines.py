@@ -1,24 +1,25 @@
 """Typed lines: the one parser behind the app's command line and plain mode."""
 
-import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 from barsoom.chase import commands as c
 from barsoom.chase.history import Order, Redo, Reroll, RollRound, Undo
-from barsoom.chase.keys import GAITS, MAX_MODIFIER, PAWN_KEYS, SIDES, find_name
+from barsoom.chase.keys import GAITS, MAX_MODIFIER, PAWN_KEYS, SIDES
 from barsoom.chase.pawns import PawnId
 from barsoom.chase.state import Lesson, Outcome
 from barsoom.chase.variants import rule_path
 from barsoom.chase.views import View
-from barsoom.errors import IllegalCommandError, InvalidInputError
+from barsoom.errors import InvalidInputError
 from barsoom.message import Message, join, say
 from barsoom.reading import Vocabulary, quote, read_integer, suggest
 from barsoom.rules.mastery import Quality
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.text.columns import columns
 from barsoom.text.language import Language
+from barsoom.text.line_reader import LineReader, MissingWordError, each_way, split_words
 from barsoom.text.typed_dice import looks_like_dice, read_dice
 
 MAX_LINE = 4000
@@ -41,9 +42,6 @@ QUALITIES = Vocabulary[Quality](
         "perfect": "parfaite",
     }
 )
-_WORD = re.compile(
-    r"""\s*((?:[^\s"'=]+=)?)(?:"(.*?)"(?!\S)|'(.*?)'(?!\S)|[“«]\s*(.*?)\s*[”»]|(\S+))"""
-)
 
 
 class Ask(NamedTuple):
@@ -53,89 +51,57 @@ class Ask(NamedTuple):
     topic: str = ""
 
 
-class _MissingWordError(Exception):
-    pass
+def _roll(words: LineReader) -> Order:
+    if not words or (looks_like_dice(words.text) and _is_no_name(words)):
+        return words.roll(words.pending())
+    return words.roll(words.pawn())
 
 
-class Words:
-    """The rest of a line, read one word at a time."""
-
-    def __init__(self, text: str, view: View, pending: PawnId | None) -> None:
-        self.text = text
-        self.view = view
-        self._pending = pending
-
-    def __bool__(self) -> bool:
-        return bool(self.text.strip())
-
-    def word(self) -> str:
-        if not (match := _WORD.match(self.text)):
-            raise _MissingWordError
-        self.text = self.text[match.end() :]
-        return match[1] + next(group for group in match.groups()[1:] if group is not None)
-
-    def rest(self) -> str:
-        """All that is left, without its quotes if it is one quoted word."""
-        whole = self.text.strip()
-        first = self.word()
-        rest, self.text = whole if self else first, ""
-        return rest
-
-    def pawn(self, name: str | None = None) -> PawnId:
-        by_name = {pawn.name: pawn.id for pawn in self.view.pawns.values()}
-        return by_name[find_name(self.word() if name is None else name, by_name)]
-
-    def pending(self) -> PawnId:
-        if self._pending is not None:
-            return self._pending
-        over = self.view.phase == "over"
-        raise IllegalCommandError(
-            say("The chase is over.") if over else say("You owe no roll now.")
-        )
-
-    def roll(self, pawn: PawnId) -> c.RollDice:
-        dice, self.text = read_dice(self.text) if self else None, ""
-        return c.RollDice(pawn, dice)
+def _is_no_name(words: LineReader) -> bool:
+    """What could also be a pawn's whole name is first tried as one."""
+    return not words.whole_names() or words.fork(2) == 1
 
 
-def _set(words: Words) -> Order:
-    first = words.word()
-    if rule := rule_path(first):
+def _set(words: LineReader) -> Order:
+    if (rule := rule_path(words.next_word())) and _is_no_name(words):
+        words.word()
         return c.SetRule(rule, words.rest().removeprefix("= "))
-    return c.SetKey(words.pawn(first), PAWN_KEYS.read_key(words.word()), words.rest())
+    return c.SetKey(words.pawn(), PAWN_KEYS.read_key(words.word()), words.rest())
 
 
-def _move(words: Words) -> Order:
+def _move(words: LineReader) -> Order:
     pursuer = words.pawn()
     zone = read_integer(words.word(), QUARRY_ZONE, words.view.rules.lost_zone)
     return c.Move(pursuer, zone, words.pawn() if words else None)
 
 
-def _modify(words: Words) -> Order:
+def _modify(words: LineReader) -> Order:
     pawn, amount = words.pawn(), read_integer(words.word(), -MAX_MODIFIER, MAX_MODIFIER)
     return c.Modify(pawn, amount, words.rest() if words else "")
 
 
-def _add(words: Words) -> Order:
+def _add(words: LineReader) -> Order:
     side, fields = SIDES.read(words.word()), {"name": words.word()}
+    while "=" in words.text and not ("=" in words.next_word() or PAWN_KEYS.find(words.next_word())):
+        fields["name"] += f" {words.word()}"
     while words:
         key, equals, value = words.word().partition("=")
         fields[PAWN_KEYS.read_key(key)] = value if equals else words.word()
     return c.Add(side, fields)
 
 
-def _force(words: Words) -> Order:
-    first = words.word()
-    if words:
-        return c.Force(words.pawn(first), QUALITIES.read(words.rest()))
-    return c.Force(words.pending(), QUALITIES.read(first))
+def _force(words: LineReader) -> Order:
+    if len(split_words(words.text)) < 2 or (QUALITIES.find(words.text) and _is_no_name(words)):
+        quality = QUALITIES.read(words.rest())
+        return c.Force(words.pending(), quality)
+    return c.Force(words.pawn(), QUALITIES.read(words.rest()))
 
 
-def _reroll(words: Words) -> Order:
+def _reroll(words: LineReader) -> Order:
     return Reroll(read_dice(words.rest()) if words else None)
 
 
-def _ask(question: Question) -> Callable[[Words], Ask]:
+def _ask(question: Question) -> Callable[[LineReader], Ask]:
     return lambda words: Ask(question, words.rest() if words else "")
 
 
@@ -146,7 +112,7 @@ class Verb(NamedTuple):
     takes: tuple[str, ...]
     usage: Message
     help: Message
-    parse: Callable[[Words], Order | Ask]
+    parse: Callable[[LineReader], Order | Ask]
 
 
 VERBS = {
@@ -155,7 +121,7 @@ VERBS = {
         ("pawn",),
         say("roll [PAWN] [DICE]"),
         say("Make a roll that is owed"),
-        lambda w: w.roll(w.pawn() if w and not looks_like_dice(w.text) else w.pending()),
+        _roll,
     ),
     "round": Verb(
         "tour", (), say("round"), say("Roll the rest of the round"), lambda _: RollRound()
@@ -288,25 +254,52 @@ def help_lines(tr: Language, gm: bool) -> list[str]:
     return columns(rows + [(tr(verb.usage), tr(verb.help)) for verb in verbs_for(gm)])
 
 
-def parse_line(line: str, view: View, pending: PawnId | None) -> Order | Ask:
-    """``pending`` is the pawn for which an empty line, or bare dice, would roll."""
+Reading = Order | Ask | InvalidInputError
+
+
+def readings(line: str, view: View, pending: PawnId | None) -> Iterator[Reading]:
+    """What the line may mean, or why it does not, from the likeliest meaning on.
+
+    ``pending`` is the pawn for which an empty line, or bare dice, would roll.
+    """
     if len(line) > MAX_LINE:
         raise InvalidInputError(say("This line is longer than {n} characters.", n=MAX_LINE))
     text = unicodedata.normalize("NFC", line).strip().lstrip("\ufeff").removeprefix(":").strip()
-    words = Words(text, view, pending)
-    quoted_name = any(text.startswith(f'"{pawn.name}"') for pawn in view.pawns.values())
-    if not text or (looks_like_dice(text) and not quoted_name):
-        return words.roll(words.pending())
-    first = words.word()
-    if quoted_name or not (name := VERB_WORDS.find(first)):
-        return words.roll(_roller(first, words))
-    verb = VERBS[name]
+    start = LineReader(text, view, pending, [])
+    named = any(looks_like_dice(text[len(name) :]) for name in start.whole_names())
+    verb = VERBS.get(VERB_WORDS.find(start.next_word()) or "")
+    if named:
+        yield from _dice_after_a_name(text, view)
+    if not text or looks_like_dice(text):
+        yield from each_way(lambda words: words.roll(words.pending()), text, view, pending)
+        return
+    if verb:
+        yield from each_way(partial(_command, verb), text, view, pending)
+    if not named:
+        yield from _dice_after_a_name(text, view)
+    hint = suggest(start.next_word(), VERBS) or say("Type help for the list.")
+    unknown = say("“{word}” is not a command.", word=quote(start.next_word()))
+    yield MissingWordError(join(unknown, hint))
+
+
+def _dice_after_a_name(text: str, view: View) -> Iterator[Reading]:
+    def read(words: LineReader) -> Order | None:
+        after_first_word = " ".join(split_words(text)[1:])
+        if not words.whole_names() and not looks_like_dice(after_first_word):
+            return None
+        pawn = words.pawn()
+        return words.roll(pawn) if looks_like_dice(words.text) else None
+
+    return filter(None, each_way(read, text, view, None))
+
+
+def _command(verb: Verb, words: LineReader) -> Order | Ask:
+    words.word()
     try:
         order = verb.parse(words)
-    except _MissingWordError:
-        raise InvalidInputError(
-            say("Something is missing. Type: {usage}", usage=verb.usage)
-        ) from None
+    except MissingWordError:
+        missing = say("Something is missing. Type: {usage}", usage=verb.usage)
+        raise MissingWordError(missing) from None
     if words:
         raise InvalidInputError(
             say(
@@ -316,16 +309,3 @@ def parse_line(line: str, view: View, pending: PawnId | None) -> Order | Ask:
             )
         )
     return order
-
-
-def _roller(first: str, words: Words) -> PawnId:
-    """A line that starts with no command starts with the name of a pawn."""
-    if looks_like_dice(words.text):
-        return words.pawn(first)
-    hint = suggest(first, VERBS) or say("Type help for the list.")
-    raise InvalidInputError(join(say("“{word}” is not a command.", word=quote(first)), hint))
-
-
-def split_words(text: str) -> list[str]:
-    """The words of a line as typed, quotes and all."""
-    return [match[0].strip() for match in _WORD.finditer(text)]

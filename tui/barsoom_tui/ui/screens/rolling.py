@@ -44,7 +44,7 @@ class RollPrompt:
 
     def roll(self, viewer: Viewer) -> None:
         typed, self.typed = self.typed, ""
-        viewer.enter(typed)
+        viewer.roll(typed)
 
     def rows(self, viewer: Viewer, tr: Language, width: int, hint: list[Span]) -> list[list[Span]]:
         messages, ink = self.notice
