@@ -82,7 +82,7 @@ class Page(Screen[object], inherit_bindings=False):
         """Once, since the same fault would come back with every repaint."""
         if not self._faulted:
             self._faulted = True
-            self.call_next(Page.complain, self, [fault])
+            self.app.call_later(Page.complain, self, [fault])
 
     def close(self) -> None:
         self.app.close(self)

@@ -24,6 +24,7 @@ from barsoom_tui.ui.widgets.track import TrackPanel
 WIDE = 140
 LEAST_STAGE = 8
 PAINTING_SECONDS = 0.015
+LATEST_SECONDS = 0.5
 
 
 class Rows(NamedTuple):
@@ -45,6 +46,7 @@ class TablePage(Page):
         self.board = Board(viewer)
         self._shown: object = None
         self._asked: object = None
+        self._odds_due = False
         self._signalled = False
 
     def begin(self) -> None:
@@ -68,7 +70,15 @@ class TablePage(Page):
         if (position := (self.board.moment, self.viewer.table.forecast.enabled)) != self._asked:
             self._asked = position
             # The odds thread shares the interpreter, so it starts once the roll is on screen.
-            self.call_after_refresh(self.set_timer, PAINTING_SECONDS, self.ask_for_odds)
+            self.call_after_refresh(self.set_timer, PAINTING_SECONDS, self._ask_once)
+            # Textual leaves that call with the screen in front, which a burst of keys may cover.
+            self.set_timer(LATEST_SECONDS, self._ask_once)
+            self._odds_due = True
+
+    def _ask_once(self) -> None:
+        if self._odds_due:
+            self._odds_due = False
+            self.ask_for_odds()
 
     def look(self) -> Board:
         return Board(self.viewer)
