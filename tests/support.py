@@ -2,7 +2,10 @@
 
 import json
 import os
+import sys
 from pathlib import Path
+
+import pytest
 
 from barsoom.chase.views import view
 from barsoom.storage.scenarios import parse_scenario
@@ -13,6 +16,7 @@ from barsoom.text.status import summary
 from barsoom.viewer import Viewer
 
 FIXTURES = Path(__file__).parent / "fixtures"
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")
 FULL_PROOF = bool(os.environ.get("BARSOOM_FULL_PROOF"))
 
 RATINGS = {"strength": "3.5", "agility": "3.4", "mass": "3.3", "resistance": "3.4", "breath": "3.3"}

@@ -8,8 +8,8 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from barsoom import load_scenario
+from barsoom.storage.folders import saves_folder
 from barsoom.storage.saves import encode_line
-from barsoom.storage.shelf import saves_folder
 from barsoom.table import Table
 from tests.bench.measuring import (
     ROLLS_IN_A_ROW,

@@ -9,4 +9,4 @@ def home_folder() -> Path:
         return Path(folder).expanduser()
     from platformdirs import user_config_path
 
-    return user_config_path("barsoom")
+    return user_config_path("barsoom", appauthor=False)

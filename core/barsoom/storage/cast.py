@@ -8,7 +8,8 @@ import msgspec
 from barsoom.chase.keys import PAWN_KEYS, RATING_KEYS
 from barsoom.chase.pawns import Character, Pawn
 from barsoom.reading import fold
-from barsoom.storage.scenarios import DATA, load_scenario
+from barsoom.storage.folders import DATA
+from barsoom.storage.scenarios import load_scenario
 
 
 @cache

@@ -1,15 +1,22 @@
 """Reading and writing whole files, with errors that a user can act on."""
 
-import codecs
 import errno
 import os
+import shutil
 import stat
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 from barsoom.errors import InvalidInputError, SaveError
 from barsoom.message import Message, join, say
 
 MEGABYTE = 1_000_000
+_FILE_ENCODINGS = [
+    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252",
+]  # fmt: skip
+# One line is too short to tell UTF-16 from the others.
+LINE_ENCODINGS = ["utf_8", "cp1252"]
 
 
 def located(where: object, *problems: object) -> Message:
@@ -44,41 +51,44 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
     raise InvalidInputError(located(path, say("The file is larger than {n} MB.", n=megabytes)))
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data[:200].count(0) > len(data[:200]) // 4:
-        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
-    else:
-        encoding = "utf-8"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode(
-            "cp1252" if encoding == "utf-8" else encoding, "replace"
-        )
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, encodings: list[str] = _FILE_ENCODINGS) -> str:
+    """The text, with ``\\n`` for any line ending."""
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    if text is None:
+        raise InvalidInputError(say("This is not text in UTF-8, UTF-16, UTF-32 or Windows-1252."))
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's cache. A network share has no more to offer.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    """Makes a new name last. Windows cannot open a folder, and journals its names itself."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
-def write_new(path: Path, data: bytes) -> None:
-    """Never overwrites, and leaves no half-written file."""
+def write_new(path: Path, data: bytes, *, secret: bool = True) -> None:
+    """Never overwrites, and leaves no half-written file. A secret one is for its owner alone."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SaveError(located(path.parent, cause_of(error))) from None
     try:
-        _write(path, data, os.O_EXCL, 0o666)
+        _create(path, data, 0o600 if secret else 0o666)
         sync_folder(path.parent)
     except FileExistsError:
         raise InvalidInputError(
@@ -88,25 +98,30 @@ def write_new(path: Path, data: bytes) -> None:
         raise SaveError(located(path, cause_of(error))) from None
 
 
-def write_over(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Replaces a file all at once, keeping its rights and any link to it."""
+def write_over(path: Path, data: bytes) -> None:
+    """Replaces a file all at once, keeping its mode and any link to it. A new one is secret."""
     path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    replacement = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        _write(draft, data, os.O_TRUNC, mode & path.stat().st_mode if path.exists() else mode)
-        draft.replace(path)
+        _create(replacement, data, 0o600)
+        if path.exists():
+            shutil.copymode(path, replacement)
+        replacement.replace(path)
+        sync_folder(path.parent)
     except OSError as error:
+        with suppress(OSError):
+            replacement.unlink()
         raise SaveError(located(path, cause_of(error))) from None
 
 
-def _write(path: Path, data: bytes, flag: int, mode: int) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | flag, mode)
+def _create(path: Path, data: bytes, mode: int) -> None:
+    file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with file:
             file.write(data)
             file.flush()
-            os.fsync(descriptor)
+            sync(file.fileno())
     except OSError:
         path.unlink(missing_ok=True)
         raise

@@ -2,6 +2,7 @@
 
 import codecs
 import gc
+import json
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
@@ -15,7 +16,7 @@ from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import initial_state
 from barsoom.errors import InvalidInputError
 from barsoom.message import Message, say
-from barsoom.storage.files import decode, located, read_bytes
+from barsoom.storage.files import located, read_bytes
 
 FORMAT_VERSION = 1
 SAVE_MEGABYTES = 100
@@ -41,12 +42,12 @@ class Header(Struct, frozen=True, kw_only=True):
 
 
 class Save(Struct, frozen=True):
-    """A save as read. ``whole`` is the file up to its last whole line."""
+    """A save as read. ``whole`` is the file in UTF-8, up to its last whole line."""
 
     header: Header
     history: History
     whole: bytes
-    size: int
+    as_read: bytes
     torn: bool
 
     @property
@@ -88,8 +89,15 @@ def looks_like_save(path: Path) -> bool:
         # Peeking into a pipe would eat what it holds.
         if path.suffix != SUFFIX and path.is_file():
             with path.open("rb") as file:
-                return decode(file.read(64)).lstrip().startswith("{")
+                return _as_utf8(file.read(64)).lstrip().startswith(b"{")
     return path.suffix == SUFFIX
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """A torn or damaged byte must spoil its own line alone, so only JSON's encodings are read."""
+    if (encoding := json.detect_encoding(data)).startswith("utf-8"):
+        return data.removeprefix(codecs.BOM_UTF8)
+    return data.decode(encoding, "replace").encode()
 
 
 def read_save(path: Path) -> Save:
@@ -105,14 +113,12 @@ def read_save(path: Path) -> Save:
 
 
 def parse_save(data: bytes, path: Path) -> Save:
-    size = len(data)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = decode(data).encode()
+    as_read, data = data, _as_utf8(data)
     lines = data.splitlines(keepends=True)
     filled = [number for number, line in enumerate(lines) if line.strip()]
     if not filled:
         raise InvalidInputError(located(path, say("This is not a Barsoom save.")))
-    header, history = _read_header(lines[filled[0]].removeprefix(codecs.BOM_UTF8), path)
+    header, history = _read_header(lines[filled[0]], path)
     for number in filled[1:]:
         try:
             _verify(lines[number])
@@ -120,9 +126,9 @@ def parse_save(data: bytes, path: Path) -> Save:
         except _UNREADABLE:
             intact = b"".join(lines[:number])
             if number == filled[-1] and not _is_json(lines[number]):
-                return Save(header, history, intact, size, torn=True)
+                return Save(header, history, intact, as_read, torn=True)
             raise DamagedSaveError(path, number + 1, intact) from None
-    return Save(header, history, data, size, torn=False)
+    return Save(header, history, data, as_read, torn=False)
 
 
 def _is_json(line: bytes) -> bool:

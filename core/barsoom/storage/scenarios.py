@@ -26,9 +26,9 @@ from barsoom.rules.keys import RULE_KEYS, set_rule
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.zones import START_ZONE
 from barsoom.storage.files import located
+from barsoom.storage.folders import DATA, newest_first, scenarios_folder
 from barsoom.storage.toml import Place, at_line, key_lines, parse_toml, read_toml_text
 
-DATA = Path(__file__).parent.parent / "data"
 BUNDLED = ("first-chase", "mossy-plain", "first-landing", "harpy-hunt")
 MAX_PROBLEMS = 100
 
@@ -49,24 +49,30 @@ STARTS = Vocabulary[Start](
 )
 
 
+def named_scenarios() -> dict[str, Path]:
+    """The bundled ones, then the user's own, by the names that find them from any folder."""
+    bundled = {name: DATA / "scenarios" / f"{name}.toml" for name in BUNDLED}
+    own = {path.stem: path for path in sorted(newest_first(scenarios_folder(), ".toml"))}
+    return bundled | {name: path for name, path in own.items() if name not in bundled}
+
+
 def scenario_path(source: str | Path) -> Path:
-    """The file itself, or the bundled scenario of that name."""
-    path, name = Path(source), fold(str(source)).replace("_", "-")
-    if name in BUNDLED and not os.path.isfile(path):  # noqa: PTH113 (Path's can raise)
-        return DATA / "scenarios" / f"{name}.toml"
-    if (
-        len(str(source)) < 100
-        and path.name == str(source)
-        and not path.suffix
-        and not os.path.lexists(path)
-    ):
-        hint = suggest(name, BUNDLED) or say("The bundled ones are: {names}.", names=list(BUNDLED))
+    """The file itself, or else the bundled scenario of that name, or else the user's own."""
+    path = Path(source)
+    if os.path.isfile(path) or path.name != str(source):  # noqa: PTH113 (Path's can raise)
+        return path
+    known = named_scenarios()
+    for name, found in known.items():
+        if fold(path.name) == fold(name) or (path.name == found.name and name not in BUNDLED):
+            return found
+    if len(path.name) < 100 and not path.suffix and not os.path.lexists(path):
+        hint = suggest(path.name, known) or say("The scenarios are: {names}.", names=list(known))
         raise InvalidInputError(located(source, join(say("No such file or scenario."), hint)))
     return path
 
 
 def load_scenario(source: str | Path, rules: str | Path | None = None) -> Scenario:
-    """Read a scenario file, or a bundled one by name. A ruleset file overrides its ``[rules]``."""
+    """Read a scenario file, or one by its name. A ruleset file overrides its ``[rules]``."""
     path = scenario_path(source)
     return parse_scenario(read_toml_text(path), str(path), Path(rules) if rules else None)
 

@@ -1,53 +1,34 @@
-"""The user's folder: saves, their trash, and scenarios."""
+"""Names, copies and moves the user's saves."""
 
 import os
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 
 from barsoom.chase.scenario import Scenario
 from barsoom.errors import InvalidInputError, SaveError
 from barsoom.message import say
 from barsoom.reading import fold, read_text
-from barsoom.storage.files import cause_of, located, read_bytes, write_new
+from barsoom.storage.files import cause_of, located, read_bytes, sync_folder, write_new
+from barsoom.storage.folders import saves_folder
 from barsoom.storage.journal import Journal
 from barsoom.storage.saves import SAVE_MEGABYTES, SUFFIX, DamagedSaveError
 
-
-def saves_folder() -> Path:
-    if folder := os.environ.get("BARSOOM_SAVES"):
-        return Path(folder).expanduser()
-    from platformdirs import user_data_path
-
-    return user_data_path("barsoom") / "saves"
-
-
-def scenarios_folder() -> Path:
-    return saves_folder() / "scenarios"
-
-
-def trash_folder() -> Path:
-    return saves_folder() / "trash"
+# Refused everywhere, since a save travels between machines.
+_NOT_ON_WINDOWS = re.compile(r'[/\\:*?"<>|]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 
 
 def free_path(folder: Path, title: str, suffix: str = SUFFIX) -> Path:
     """A file named after the title that does not exist yet."""
     stem = re.sub(r"[\W_]+", "-", fold(title))[:48].strip("-") or "chase"
     names: Iterator[str] = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    names = filterfalse(_NOT_ON_WINDOWS.search, names)
     return next(path for name in names if not os.path.lexists(path := folder / f"{name}{suffix}"))
 
 
 def new_save_path(scenario: Scenario) -> Path:
     return free_path(saves_folder(), scenario.title)
-
-
-def newest_first(folder: Path, suffix: str = SUFFIX) -> list[Path]:
-    try:
-        files = [path for path in folder.glob(f"*{suffix}") if path.is_file()]
-        return sorted(files, key=lambda path: path.stat().st_mtime, reverse=True)
-    except OSError:
-        return []
 
 
 def copy_save(path: Path) -> Path:
@@ -65,8 +46,14 @@ def salvage(damage: DamagedSaveError) -> Path:
 
 def rename_save(path: Path, name: str) -> Path:
     stem = read_text(name, 60).removesuffix(SUFFIX)
-    if not stem or stem.startswith(".") or re.search(r"[/\\]", stem):
-        raise InvalidInputError(say("A file name has no slash, and does not start with a dot."))
+    if not stem or stem.startswith(".") or _NOT_ON_WINDOWS.search(stem):
+        raise InvalidInputError(
+            say(
+                "A file name does not start with a dot, has none of {signs} and is no device "
+                "such as CON.",
+                signs='/ \\ : * ? " < > |',
+            )
+        )
     return _move(path, path.with_name(stem + SUFFIX))
 
 
@@ -85,6 +72,8 @@ def _move(path: Path, target: Path) -> Path:
     Journal(path).close()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        return path.rename(target)
+        path.rename(target)
+        sync_folder(target.parent)
     except OSError as error:
         raise SaveError(located(path, cause_of(error))) from None
+    return target

@@ -9,6 +9,7 @@ from barsoom.errors import InvalidInputError
 from barsoom.message import Message, join, say
 from barsoom.reading import quote
 from barsoom.storage.files import decode, located, read_bytes
+from barsoom.storage.folders import DATA
 
 SCENARIO_MEGABYTES = 1
 # The table's name as typed ("" at the top), its rank among those of that name, and a key.
@@ -28,7 +29,12 @@ _TOKEN = re.compile(
 
 
 def read_toml_text(path: Path) -> str:
-    return decode(read_bytes(path, SCENARIO_MEGABYTES))
+    data = read_bytes(path, SCENARIO_MEGABYTES)
+    try:
+        # Barsoom's own files are UTF-8, which spares the first frame a slow import.
+        return data.decode().replace("\r", "") if path.is_relative_to(DATA) else decode(data)
+    except InvalidInputError as error:
+        raise InvalidInputError(located(path, *error.problems)) from None
 
 
 def quote_bare_keys(text: str) -> str:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from barsoom.errors import InvalidInputError, SaveError
-from barsoom.storage.journal import SaveInUseError
+from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.saves import DamagedSaveError, parse_save, read_save
 from barsoom.storage.shelf import copy_save, move_save, rename_save, salvage
 from barsoom.table import Table

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
+from barsoom.storage.folders import newest_first, saves_folder
 from barsoom.storage.saves import read_save
-from barsoom.storage.shelf import newest_first, saves_folder
 from tests.terminals import BARSOOM, on_pty
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from barsoom import load_scenario
-from barsoom.storage.shelf import newest_first, saves_folder, scenarios_folder, trash_folder
+from barsoom.storage.folders import newest_first, saves_folder, scenarios_folder, trash_folder
 from barsoom.text.language import language
 from barsoom_tui.home_folder import home_folder
 from barsoom_tui.ui.screens.editor import edit

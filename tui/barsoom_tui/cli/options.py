@@ -12,7 +12,7 @@ from barsoom.chase.state import MAX_ROUNDS
 from barsoom.errors import InvalidInputError
 from barsoom.message import say
 from barsoom.reading import quote
-from barsoom.storage.scenarios import BUNDLED
+from barsoom.storage.scenarios import named_scenarios
 from barsoom_tui.cli.usage import Function, Value, number, one_of, option
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -29,8 +29,8 @@ def _read_seed(value: object) -> int:
 
 def _scenarios(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
     # A shell offers either words or files, never both.
-    bundled = [CompletionItem(name) for name in BUNDLED if typed and name.startswith(typed)]
-    return bundled or [CompletionItem(typed, type="file")]
+    named = [CompletionItem(name) for name in named_scenarios() if typed and name.startswith(typed)]
+    return named or [CompletionItem(typed, type="file")]
 
 
 def source_argument(metavar: str) -> Callable[[Function], Function]:

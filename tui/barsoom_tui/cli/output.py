@@ -12,8 +12,8 @@ import msgspec
 
 from barsoom.errors import BarsoomError, SaveError
 from barsoom.message import Message, say
+from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.files import cause_of, located
-from barsoom.storage.journal import SaveInUseError
 from barsoom.storage.saves import DamagedSaveError
 from barsoom.text.columns import bar
 from barsoom.text.language import Language

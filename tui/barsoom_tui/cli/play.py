@@ -8,7 +8,7 @@ from pathlib import Path
 
 from barsoom.faults import problems_in
 from barsoom.message import say
-from barsoom.storage.files import decode
+from barsoom.storage.files import LINE_ENCODINGS, decode
 from barsoom.table import Table
 from barsoom.text.language import Language
 from barsoom.text.lines import MAX_LINE
@@ -60,7 +60,7 @@ def _play_plain(table: Table, tr: Language) -> None:
     for line in _typed_lines():
         answer = []
         try:
-            if ask := game.viewer.enter(line):
+            if ask := game.viewer.enter(decode(line, LINE_ENCODINGS)):
                 if ask.question == "quit":
                     return
                 answer = game.answer(ask)
@@ -69,12 +69,12 @@ def _play_plain(table: Table, tr: Language) -> None:
         print_lines([*answer, *game.news(prompt_again=True)])
 
 
-def _typed_lines() -> Iterator[str]:
+def _typed_lines() -> Iterator[bytes]:
     """An overlong line is cut, still too long for the parser, and the rest of it is dropped."""
     limit = 4 * MAX_LINE + 4
     try:
         while line := sys.stdin.buffer.readline(limit):
-            yield from decode(line).removesuffix("\n").split("\n")
+            yield from line.splitlines()
             while len(line) == limit and not line.endswith(b"\n"):
                 line = sys.stdin.buffer.readline(limit)
     except KeyboardInterrupt:

@@ -7,8 +7,8 @@ from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import State
 from barsoom.errors import InvalidInputError
 from barsoom.message import say
+from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.files import located
-from barsoom.storage.journal import SaveInUseError
 from barsoom.storage.saves import Save, looks_like_save, read_save
 from barsoom.storage.scenarios import load_scenario
 from barsoom.storage.shelf import new_save_path

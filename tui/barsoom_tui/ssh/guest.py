@@ -11,7 +11,7 @@ import asyncssh
 from barsoom.faults import problems_in
 from barsoom.message import Message, say
 from barsoom.seats import SPECTATOR
-from barsoom.storage.files import decode
+from barsoom.storage.files import LINE_ENCODINGS, decode
 from barsoom.text.language import language, locale_language
 from barsoom.viewer import Viewer
 from barsoom_tui.crashes import report_crash
@@ -95,7 +95,10 @@ class Guest(asyncssh.SSHServerSession[bytes]):
 
     def _environment(self) -> Mapping[str, str]:
         sent = self._channel.get_environment_bytes()
-        environment = {decode(name[:40]): decode(value[:80]) for name, value in sent.items()}
+        environment = {
+            name[:40].decode("latin-1"): value[:80].decode("latin-1")
+            for name, value in sent.items()
+        }
         return environment | {"TERM": self._channel.get_terminal_type() or ""}
 
     async def _play(self, code: str, terminal: Terminal) -> int:
@@ -126,7 +129,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
                     wire.wake.clear()
                 else:
                     try:
-                        if ask := self.viewer.enter(decode(line)):
+                        if ask := self.viewer.enter(decode(line, LINE_ENCODINGS)):
                             if ask.question == "quit":
                                 return
                             send(await asyncio.to_thread(game.answer, ask))

@@ -135,7 +135,7 @@ class Host:
 def _host_key() -> asyncssh.SSHKey:
     path = home_folder() / "host_key"
     if not path.exists():
-        write_over(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key(), 0o600)
+        write_over(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
     try:
         path.chmod(0o600)
         return asyncssh.import_private_key(read_bytes(path, 1))

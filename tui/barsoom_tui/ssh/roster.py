@@ -66,7 +66,7 @@ class Roster:
         self._store({_key(seat): ""})
 
     def _store(self, changes: dict[str, str]) -> None:
-        write_over(self._path, msgspec.json.encode(self._tokens | changes), mode=0o600)
+        write_over(self._path, msgspec.json.encode(self._tokens | changes))
         self._tokens |= changes
 
 

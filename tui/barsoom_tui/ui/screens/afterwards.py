@@ -6,7 +6,8 @@ from barsoom.errors import IllegalCommandError
 from barsoom.message import join, say
 from barsoom.storage.drafts import ScenarioDraft, next_chase, scenario_toml
 from barsoom.storage.files import write_new
-from barsoom.storage.shelf import free_path, saves_folder
+from barsoom.storage.folders import saves_folder
+from barsoom.storage.shelf import free_path
 from barsoom.text.exports import EXPORTS
 from barsoom.text.recap import Recap
 from barsoom_tui.ui.dialogs import Choice, Notice
@@ -20,7 +21,8 @@ def export_menu(chase: ChaseScreen) -> Choice:
         folder = table.path.parent if table.path else saves_folder()
         name = table.path.stem if table.path else table.header.scenario.title
         path = free_path(folder, name + " gm" * secrets, f".{kind}")
-        write_new(path, EXPORTS[kind](Recap(table.history.path, chase.tr, secrets)).encode())
+        text = EXPORTS[kind](Recap(table.history.path, chase.tr, secrets))
+        write_new(path, text.encode(), secret=secrets)
         chase.app.open(Notice([join(str(path.absolute()))], say("The recap is written")))
 
     kinds = {

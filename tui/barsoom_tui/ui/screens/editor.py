@@ -16,8 +16,9 @@ from barsoom.message import say
 from barsoom.rules.ruleset import Ruleset
 from barsoom.storage.cast import bundled_cast, pawn_fields
 from barsoom.storage.drafts import ScenarioDraft, scenario_toml
-from barsoom.storage.scenarios import DATA, load_scenario
-from barsoom.storage.shelf import free_path, newest_first, scenarios_folder
+from barsoom.storage.folders import DATA, newest_first, scenarios_folder
+from barsoom.storage.scenarios import load_scenario
+from barsoom.storage.shelf import free_path
 from barsoom.text import words
 from barsoom.text.language import Language
 from barsoom_tui.ui.actions import Action

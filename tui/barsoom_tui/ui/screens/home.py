@@ -10,9 +10,9 @@ from textual.containers import Horizontal
 from barsoom.chase.scenario import Scenario
 from barsoom.errors import BarsoomError
 from barsoom.message import Message, say
+from barsoom.storage.folders import newest_first, saves_folder, scenarios_folder
 from barsoom.storage.saves import looks_like_save, read_save
 from barsoom.storage.scenarios import BUNDLED, load_scenario, scenario_path
-from barsoom.storage.shelf import newest_first, saves_folder, scenarios_folder
 from barsoom_tui.ui.actions import CHASE_KEYS, Action
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.page import Page

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from barsoom.message import Message, join, printable, say
 from barsoom.storage.saves import SUFFIX, looks_like_save
-from barsoom.storage.scenarios import load_scenario
+from barsoom.storage.scenarios import load_scenario, scenario_path
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.dialogs import Offer, Question
 from barsoom_tui.ui.page import Page
@@ -32,16 +32,17 @@ class FileQuestion(Question):
 
     def _complete(self) -> None:
         if matches := _matches(typed := self.line.value):
-            folder = typed[: typed.rfind("/") + 1]
+            folder = typed.removesuffix(os.path.basename(typed))  # noqa: PTH119
             self.line.rewrite(folder + printable(os.path.commonprefix(matches)))  # noqa: RUF071
 
 
 def _matches(typed: str) -> list[str]:
-    folder, slash, start = typed.rpartition("/")
+    # Unlike a Path, this keeps a final separator's meaning.
+    folder, start = os.path.split(typed)
     with suppress(OSError, RuntimeError):
-        paths = [p for p in Path(folder + slash).expanduser().iterdir() if p.name.startswith(start)]
+        paths = [p for p in Path(folder).expanduser().iterdir() if p.name.startswith(start)]
         return sorted(
-            path.name + "/" * path.is_dir()
+            path.name + os.sep * path.is_dir()
             for path in paths
             if path.suffix in (".toml", SUFFIX) or (path.is_dir() and path.name[0] != ".")
         )
@@ -55,7 +56,7 @@ def ask_file(home: Page) -> FileQuestion:
 
         if looks_like_save(path):
             return resume(path)
-        scenario = load_scenario(path)
+        scenario = load_scenario(path := scenario_path(path))
         return Offer(
             join(scenario.title_in(home.tr.code)),
             [],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from barsoom.chase.scenario import Scenario
 from barsoom.message import Message, say
-from barsoom.storage.journal import SaveInUseError
+from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.saves import DamagedSaveError
 from barsoom.storage.shelf import new_save_path, salvage
 from barsoom.table import Table

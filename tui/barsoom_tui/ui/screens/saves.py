@@ -8,15 +8,9 @@ from textual.app import ComposeResult
 
 from barsoom.errors import BarsoomError
 from barsoom.message import Message, printable, say
+from barsoom.storage.folders import newest_first, saves_folder, trash_folder
 from barsoom.storage.saves import read_save
-from barsoom.storage.shelf import (
-    copy_save,
-    move_save,
-    newest_first,
-    rename_save,
-    saves_folder,
-    trash_folder,
-)
+from barsoom.storage.shelf import copy_save, move_save, rename_save
 from barsoom.text import words
 from barsoom.text.columns import columns
 from barsoom.text.language import Language
