@@ -10,6 +10,7 @@ from barsoom.message import Message, join, say
 from barsoom.reading import quote
 from barsoom.storage.files import decode, located, read_bytes
 from barsoom.storage.folders import DATA
+from barsoom.storage.toml_scan import STRING_OR_COMMENT, Scan
 
 SCENARIO_MEGABYTES = 1
 # The table's name as typed ("" at the top), its rank among those of that name, and a key.
@@ -21,8 +22,7 @@ _HEADER = re.compile(
 _KEY = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^\s=#."']+))[^=#]*=""")
 # Strings and comments come first, so that nothing inside them is taken for a key.
 _TOKEN = re.compile(
-    r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
-    r"|(?P<word>[\w\u0300-\u036f-]+)(?P<key>(?=[ \t\xa0\u202f]*[=\].]))?"
+    STRING_OR_COMMENT + r"|(?P<word>[\w\u0300-\u036f-]+)(?P<key>(?=[ \t\xa0\u202f]*[=\].]))?"
     r"|(?P<space>[\xa0\u202f\ufeff])",
     re.DOTALL,
 )
@@ -58,11 +58,16 @@ def parse_toml(text: str, source: str) -> tuple[dict[str, Any], list[tuple[int, 
     problems: list[tuple[int, Message]] = []
     # Each error costs a whole parse.
     for _ in range(max(2, min(50, 500_000 // (len(text) + 1)))):
+        scan = Scan("\n".join(lines))
+        if excess := scan.excess:
+            problems.append(excess)
+            break
         try:
-            return tomllib.loads("\n".join(lines)), problems
-        except (RecursionError, ValueError) as error:
+            return tomllib.loads(scan.text), problems
+        except ValueError as error:
             found = re.search(r"at line (\d+)", str(error))
-            number = int(found[1]) if found else len(text.rstrip("\n").split("\n"))
+            last = len(text.rstrip("\n").split("\n"))
+            number = int(found[1]) if found else scan.unclosed or last
             if not lines[number - 1]:
                 break
             problems.append((number, _syntax_problem(lines[number - 1], str(error))))

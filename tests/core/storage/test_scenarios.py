@@ -91,6 +91,33 @@ def test_a_limit_or_a_conflict_is_refused(tmp_path, text, cause):
         load_scenario(path)
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("a." * 20_000 + "a = 1", "16 parts"),
+        ("a." * 400_000, "16 parts"),
+        ("[" + '"a".' * 20_000 + "a]", "16 parts"),
+        ("x = {" + "a . " * 20_000 + "a = 1}", "16 parts"),
+        ("x = " + "[" * 5_000 + "]" * 5_000, "16 deep"),
+        ("x = " + "{a = " * 5_000, "16 deep"),
+        ("x = " + "9" * 5_000, "1000 characters"),
+        ("title = 0x" + "f" * 5_000, "1000 characters"),
+        ('description = """Never closed', "not TOML"),
+        ('é = "' + '\\"' * 200_000, "not TOML"),
+    ],
+    ids=range(10),
+)
+def test_what_would_cost_too_much_is_refused_at_its_own_line(line, cause):
+    with pytest.raises(InvalidInputError, match=rf"^test\.toml:2: .*{cause}"):
+        parse_scenario(f"# Mine\n{line}\n{toml().partition(chr(10))[2]}", "test.toml")
+
+
+def test_dots_and_brackets_in_text_count_for_nothing():
+    noise = "a.[{" * 40
+    text = f'# {noise}\ndescription = """\n{noise} "" \n"""\n' + toml(title=noise)
+    assert parse_scenario(text, "test.toml").title == noise
+
+
 _VALUES = st.sampled_from(
     ["[]", "{}", "[[1]]", "{a={b=1}}", "true", "-1", "1e999", "nan", '""', "1979-05-27"]
 )
