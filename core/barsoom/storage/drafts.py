@@ -1,25 +1,27 @@
 """A scenario being edited. The person's comments, spellings and layout are kept."""
 
-from collections.abc import Mapping, MutableMapping
+import re
+from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 from msgspec.structs import replace
-from tomlkit.items import AoT
 
 from barsoom.chase.keys import MAX_NAME, PAWN_KEYS, SIDES, is_nothing
 from barsoom.chase.pawns import Character, Pawn, Side, carrier_of
 from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import State
 from barsoom.errors import InvalidInputError
+from barsoom.message import say
 from barsoom.reading import Vocabulary, fold
 from barsoom.rules.keys import RULE_KEYS, set_rule
 from barsoom.rules.ruleset import Ruleset
 from barsoom.storage.cast import pawn_fields
-from barsoom.storage.files import write_over
+from barsoom.storage.files import located, write_over
 from barsoom.storage.scenarios import TOP_KEYS, parse_scenario
+from barsoom.storage.sections import Section, cut
 from barsoom.storage.toml import quote_bare_keys, read_toml_text
 
 Table = MutableMapping[str, Any]
@@ -57,12 +59,18 @@ def scenario_toml(scenario: Scenario) -> str:
     return tomlkit.dumps(document)
 
 
+class ChangedOutsideError(InvalidInputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(located(path.name, say("This file has changed since it was opened.")))
+
+
 class ScenarioDraft:
     """It may be wrong for a while, as edits go; only a sound one can be saved."""
 
     def __init__(self, text: str, path: Path | None = None) -> None:
         self.path = path
-        self.document = tomlkit.parse(quote_bare_keys(text))
+        self._sections = cut(quote_bare_keys(text))
+        self._on_disk = text
         self.saved_text = self.text if path else ""
 
     @classmethod
@@ -74,27 +82,32 @@ class ScenarioDraft:
 
     @property
     def text(self) -> str:
-        return tomlkit.dumps(self.document)
+        return "".join(section.text for section in self._sections)
 
     def read(self) -> Scenario:
         return parse_scenario(self.text, self.path.name if self.path else "scenario")
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, overwrite: bool = False) -> None:
         self.read()
+        if not overwrite and self._changed_outside(path):
+            raise ChangedOutsideError(path)
         write_over(path, self.text.encode())
-        self.path, self.saved_text = path, self.text
+        self.path = path
+        self.saved_text = self._on_disk = self.text
 
     def get(self, key: str) -> object:
-        return _get(self.document, TOP_KEYS, key)
+        return _get(self._sections[0].document, TOP_KEYS, key)
 
     def set(self, key: str, value: object) -> None:
-        _set(self.document, TOP_KEYS, key, value)
+        _set(self._sections[0].document, TOP_KEYS, key, value)
 
     def rules(self) -> Ruleset:
         rules = Ruleset()
-        table = self.get("rules")
-        entries = table.unwrap() if isinstance(table, tomlkit.items.Item) else table or {}
-        assert isinstance(entries, Mapping)
+        entries = {
+            key: _unwrapped(value)
+            for _, table in self._tables("rules")
+            for key, value in table.items()
+        }
         for key in sorted(entries, key=lambda key: RULE_KEYS.find(key) != "ladder"):
             # A rule that is wrong for now keeps its default here; ``read`` reports it.
             with suppress(InvalidInputError):
@@ -104,28 +117,18 @@ class ScenarioDraft:
     def set_rule(self, key: str, typed: str) -> None:
         base = self.rules() if key != "ladder" else Ruleset()
         value = getattr(set_rule(base, key, typed) if typed.strip() else Ruleset(), key)
-        if self.get("rules") is None:
-            self.document["rules"] = tomlkit.table()
-        table = self.document[_spelling(self.document, TOP_KEYS, "rules")]
-        assert isinstance(table, MutableMapping)
-        unwritten = _get(table, RULE_KEYS, key) is None and value == getattr(Ruleset(), key)
-        _set(table, RULE_KEYS, key, None if unwritten else _toml_value(value))
+        tables = [table for _, table in self._tables("rules")]
+        if table := next((each for each in tables if _get(each, RULE_KEYS, key) is not None), None):
+            _set(table, RULE_KEYS, key, value)
+        elif value != getattr(Ruleset(), key):
+            _set(self._rules_table(), RULE_KEYS, key, value)
 
     def pawns(self) -> list[tuple[Side, Table]]:
-        return [
-            (side, table)
-            for side in SIDES.words
-            for key, tables in self.document.items()
-            if SIDES.find(key) == side
-            for table in (tables if isinstance(tables, list) else [tables])
-        ]
+        return [(side, table) for side in SIDES.words for _, table in self._tables(side)]
 
     def fields(self, index: int) -> dict[str, object]:
         table = self.pawns()[index][1]
-        return {
-            PAWN_KEYS.read_key(key): getattr(v, "unwrap", lambda v=v: v)()
-            for key, v in table.items()
-        }
+        return {PAWN_KEYS.read_key(key): _unwrapped(value) for key, value in table.items()}
 
     def set_field(self, index: int, key: str, value: object) -> None:
         old_name = fold(str(self.fields(index).get("name")))
@@ -146,28 +149,99 @@ class ScenarioDraft:
             if k != "carried_by" and (k != "zone" or side == "pursuers")
         }
         kept["name"] = next(each for each in names if fold(each) not in taken)
-        key = _spelling(self.document, TOP_KEYS, side)
-        tables = self.document.get(key)
-        if not isinstance(tables, list):
-            earlier = [] if tables is None else [self.document.pop(key)]
-            self.document[key] = tables = AoT(earlier)
-        table = tomlkit.table() if isinstance(tables, AoT) else tomlkit.inline_table()
-        table.update(kept)
-        tables.append(table)
-        if isinstance(table, tomlkit.items.Table):
-            table.trivia.indent = "\n"
-            table.add(tomlkit.nl())
-        return next(index for index, (_, each) in enumerate(self.pawns()) if each is table)
+        self._append(side, kept)
+        return max(index for index, (its_side, _) in enumerate(self.pawns()) if its_side == side)
 
     def remove(self, index: int) -> None:
         side, doomed = self.pawns()[index]
-        for key, tables in list(self.document.items()):
-            if SIDES.find(key) != side:
-                continue
+        section = self._section_of(side, doomed)
+        if section is not self._sections[0]:
+            before = self._sections[self._sections.index(section) - 1]
+            if section.after.strip():
+                before.after = before.after.removesuffix("\n") + section.after
+            self._sections.remove(section)
+            return
+        for key, tables in list(section.document.items()):
             if tables is doomed:
-                del self.document[key]
+                del section.document[key]
             elif isinstance(tables, list) and any(table is doomed for table in tables):
                 del tables[next(rank for rank, table in enumerate(tables) if table is doomed)]
+
+    def move(self, index: int, step: int) -> int:
+        """Swaps a pawn with its neighbour on the same side, and returns its new index."""
+        pawns, other = self.pawns(), index + step
+        if not 0 <= other < len(pawns) or pawns[other][0] != pawns[index][0]:
+            return index
+        first, second = (self._section_of(*pawns[each]) for each in (index, other))
+        if first.document.keys() != second.document.keys() or first is second:
+            raise InvalidInputError(
+                say("Only pawns under the same [[…]] line can change places here.")
+            )
+        first.document, second.document = second.document, first.document
+        return other
+
+    def _changed_outside(self, path: Path) -> bool:
+        try:
+            return path.exists() and (path != self.path or read_toml_text(path) != self._on_disk)
+        except InvalidInputError:
+            return True
+
+    def _tables(self, key: str) -> Iterator[tuple[Section, Table]]:
+        for section in self._sections:
+            for typed, tables in section.document.items():
+                if TOP_KEYS.find(typed) == key:
+                    for table in tables if isinstance(tables, list) else [tables]:
+                        yield section, table
+
+    def _section_of(self, key: str, table: Table) -> Section:
+        return next(section for section, each in self._tables(key) if each is table)
+
+    def _rules_table(self) -> Table:
+        """The table that takes a new rule. One under ``[rules.ladder]`` would not do."""
+        typed = "rules"
+        for section, table in self._tables("rules"):
+            typed = _spelling(section.document, TOP_KEYS, "rules")
+            if section is self._sections[0] or not getattr(table, "is_super_table", bool)():
+                return table
+        self._insert(1, Section.of({typed: {}}))
+        return next(self._tables("rules"))[1]
+
+    def _append(self, key: str, fields: Mapping[str, object]) -> None:
+        """After the last of its kind, and in the same form."""
+        section = next((each for each, _ in reversed(list(self._tables(key)))), None)
+        top = self._sections[0]
+        section = section or (top if self.get(key) is not None else None)
+        if not section:
+            self._insert(len(self._sections), Section.of({key: [fields]}))
+            return
+        typed = _spelling(section.document, TOP_KEYS, key)
+        tables = section.document[typed]
+        if section is top:
+            if not isinstance(tables, list):
+                alone, tables = top.document.pop(typed), tomlkit.array()
+                tables.append(_toml_value(_unwrapped(alone)))
+                top.document[typed] = tables
+            tables.append(_toml_value(dict(fields)))
+            return
+        if not isinstance(tables, list):
+            doubled = re.sub(
+                r"(?m)^(\s*)(\[.*?\])", r"\1[\2]", section.document.as_string(), count=1
+            )
+            section.document = tomlkit.parse(doubled)
+        new = Section.of({typed: [fields]})
+        new.after, section.after = section.after, ""
+        self._insert(self._sections.index(section) + 1, new)
+
+    def _insert(self, at: int, section: Section) -> None:
+        before = self._sections[at - 1]
+        if before.text and not before.text.endswith("\n\n"):
+            before.after += "\n"
+        self._sections.insert(at, section)
+
+
+def _unwrapped(value: object) -> object:
+    """tomlkit gives a flag as it is, and wraps everything else."""
+    return value.unwrap() if hasattr(value, "unwrap") else value
 
 
 def _spelling(table: Table, keys: Vocabulary[str], key: str) -> str:
@@ -180,8 +254,12 @@ def _get(table: Table, keys: Vocabulary[str], key: str) -> object:
 
 def _set(table: Table, keys: Vocabulary[str], key: str, value: object) -> None:
     typed = _spelling(table, keys, key)
-    if value is not None:
-        table[typed] = value
+    if isinstance(value, dict) and isinstance(old := table.get(typed), tomlkit.items.Table):
+        for inner in list(old):
+            del old[inner]
+        old.update(value)
+    elif value is not None:
+        table[typed] = _toml_value(value)
     elif typed in table:
         del table[typed]
 

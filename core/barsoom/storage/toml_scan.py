@@ -1,4 +1,4 @@
-"""A quick look through TOML before it is parsed: what would cost too much, and where tables begin."""
+"""A quick look through TOML before parsing: what would cost too much, and where tables begin."""
 
 import re
 from collections.abc import Iterator
