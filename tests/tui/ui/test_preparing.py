@@ -31,9 +31,39 @@ async def test_the_editor_keeps_comments_and_refuses_to_save_nonsense(tmp_path):
     (path := tmp_path / "mine.toml").write_text("# Mine\n" + toml())
     async with sit(edit(path, language("en"))) as gm:
         await gm.press("down", "down", "enter", "enter", "ctrl+u", *"Gworls", "enter")
-        assert "Two pawns" in await gm.press("s")
+        assert "Two pawns" in await gm.press("ctrl+s")
         await gm.press("enter", "enter", "2", "enter", "escape", "escape", "enter")
     assert path.read_text().startswith("# Mine") and load_scenario(path).pawns[0].name == "Gworls2"
+
+
+@pytest.mark.parametrize(
+    ("way_there", "name"),
+    [
+        (["down", "down"], "Phtie pax"),
+        (["down", "down", "enter"], "pasqual"),
+        (["down", "down", "enter", "down"], "Pax"),
+        (["a", "enter", "enter"], "pasqual"),
+    ],
+)
+async def test_typing_a_name_in_the_editor_fires_no_command(way_there, name):
+    async with sit(editor := edit(None, language("en"))) as gm:
+        await gm.press(*way_there, *name, "enter")
+        assert gm.page == "EditorScreen"
+    assert name in [pawn.name for pawn in editor.draft.read().pawns]
+    assert not saves_folder().exists()
+
+
+@pytest.mark.parametrize(
+    ("answer", "titles"),
+    [(["escape"], ["Noon"]), (["enter"], ["Dawn", "Noon"]), (["down", "enter"], ["Dawn"])],
+)
+async def test_the_editor_asks_before_it_writes_over_outside_changes(tmp_path, answer, titles):
+    (path := tmp_path / "mine.toml").write_text(toml())
+    async with sit(edit(path, language("en"))) as gm:
+        path.write_text(toml(title="Noon"))
+        assert "has changed since it was opened" in await gm.press(*"Dawn", "enter", "s")
+        await gm.press(*answer)
+    assert sorted(load_scenario(each).title for each in tmp_path.glob("*.toml")) == titles
 
 
 async def test_a_bundled_scenario_is_edited_as_a_copy():

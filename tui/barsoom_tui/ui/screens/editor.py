@@ -1,6 +1,6 @@
 """The scenario editor: what there is on the left, its keys on the right, the result below."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,10 +12,10 @@ from barsoom.chase.keys import MAX_PAWNS, RATING_KEYS
 from barsoom.chase.pawns import Side
 from barsoom.chase.scenario import Scenario
 from barsoom.errors import BarsoomError, InvalidInputError
-from barsoom.message import say
+from barsoom.message import Message, say
 from barsoom.rules.ruleset import Ruleset
 from barsoom.storage.cast import bundled_cast, pawn_fields
-from barsoom.storage.drafts import ScenarioDraft, scenario_toml
+from barsoom.storage.drafts import ChangedOutsideError, ScenarioDraft, scenario_toml
 from barsoom.storage.folders import DATA, newest_first, scenarios_folder
 from barsoom.storage.scenarios import load_scenario
 from barsoom.storage.shelf import free_path
@@ -75,15 +75,47 @@ class EditorScreen(Page):
             Action("tab shift+tab", None, self._switch),
             Action("right", None, partial(self.keys.turn, 1) if self.on_keys else self._switch),
             Action("left", None, lambda: self.keys.turn(-1) if self.on_keys else None),
+        ]
+        back = self._switch if self.on_keys else self._quit
+        if self._text_entry:
+            # Here every letter is text.
+            return [
+                *actions,
+                Action("ctrl+s", say("save"), self._save),
+                Action("escape", BACK, back),
+            ]
+        actions += [
             Action("a", say("add"), self._choose_side),
-            Action("s", say("save"), self._save),
+            Action("s ctrl+s", say("save"), self._save),
             Action("p", say("play"), self._play),
         ]
         if isinstance(index := self.subject, int):
-            actions.append(Action("c", say("copy"), partial(self._copy, index)))
-            actions.append(Action("x delete", say("remove"), partial(self._remove, index)))
-        back = self._switch if self.on_keys else self._quit
+            actions += [
+                Action("c", say("copy"), partial(self._copy, index)),
+                Action("x delete", say("remove"), partial(self._remove, index)),
+                Action("< shift+up", say("move up"), partial(self._move, index, -1)),
+                Action("> shift+down", None, partial(self._move, index, 1)),
+            ]
         return [*actions, Action("l", say("lab"), self._lab), Action("escape q", BACK, back)]
+
+    def press(self, key: str) -> None:
+        """A capital is the start of a name or of a title, and never a command."""
+        if len(key) == 1 and (self._text_entry or key.isupper()):
+            self.paste(key)
+        elif key.isdigit() and self.on_keys and (entry := self.keys.entry) and entry.type:
+            entry.type(key)
+        else:
+            super().press(key)
+
+    def paste(self, text: str) -> None:
+        entry = self._text_entry or self.keys.entries[0]
+        if entry.type and not entry.turn:
+            entry.type(text)
+
+    @property
+    def _text_entry(self) -> Entry | None:
+        entry = self.keys.entry if self.on_keys else None
+        return entry if entry and entry.type and not entry.turn else None
 
     def _marks(self) -> list[tuple[str, str]]:
         if self.draft.path and self.draft.text == self.draft.saved_text:
@@ -119,15 +151,23 @@ class EditorScreen(Page):
                 earlier = load_scenario(path)
                 offered += [(earlier.title_in(tr.code), pawn_fields(p)) for p in earlier.pawns]
         entries = [
-            Entry(str(fields["name"]), partial(self._add, side, fields), source)
-            for source, fields in offered
+            Entry(str(fields["name"]), partial(self._add, side, fields, rank < 2), source)
+            for rank, (source, fields) in enumerate(offered)
         ]
         self.app.open(Search(say("Add a pawn"), entries))
 
-    def _add(self, side: Side, fields: Mapping[str, object]) -> None:
+    def _add(self, side: Side, fields: Mapping[str, object], unnamed: bool = False) -> None:
         if sum(its_side == side for its_side, _ in self.draft.pawns()) >= MAX_PAWNS:
             raise InvalidInputError(say("A side has at most {n} pawns.", n=MAX_PAWNS))
-        index, self.on_keys = self.draft.add(side, fields), False
+        self._point_at(self.draft.add(side, fields))
+        if unnamed:
+            self.paste("")
+
+    def _move(self, index: int, step: int) -> None:
+        self._point_at(self.draft.move(index, step))
+
+    def _point_at(self, index: int) -> None:
+        self.on_keys = False
         self.show()
         self.subjects.highlighted = self._subjects.index(index)
         self.show()
@@ -144,15 +184,32 @@ class EditorScreen(Page):
         question = say("{name} leaves the scenario.", name=self.draft.fields(index).get("name"))
         self.app.open(confirm(question, say("Remove this pawn"), remove))
 
-    def _save(self) -> Scenario:
-        scenario = self.draft.read()
-        self.draft.save(self.draft.path or free_path(scenarios_folder(), scenario.title, ".toml"))
-        self._untouched = self.draft.text
-        return scenario
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        def write(path: Path | None, overwrite: bool = False) -> None:
+            title = self.draft.read().title
+            folder = self.draft.path.parent if self.draft.path else scenarios_folder()
+            self.draft.save(path or free_path(folder, title, ".toml"), overwrite)
+            self._untouched = self.draft.text
+            self.show()
+            then()
+
+        try:
+            write(self.draft.path)
+        except ChangedOutsideError as error:
+            answers: list[tuple[Message, Callable[[], object]]] = [
+                (say("Keep both: save mine as a new file"), partial(write, None)),
+                (say("Write over those changes"), partial(write, self.draft.path, True)),
+            ]
+            self.app.open(Choice(say("Changed outside the editor"), answers, error.problems))
 
     def _play(self) -> None:
-        changed = self.draft.text != self._untouched
-        self.app.close(self, then=new_chase(self._save() if changed else self.draft.read()))
+        def play() -> None:
+            self.app.close(self, then=new_chase(self.draft.read()))
+
+        if self.draft.text == self._untouched:
+            play()
+        else:
+            self._save(play)
 
     def _lab(self) -> None:
         from barsoom_tui.ui.screens.lab import LabScreen
@@ -163,13 +220,8 @@ class EditorScreen(Page):
         if self.draft.text == self._untouched:
             self.close()
             return
-
-        def save_and_leave() -> None:
-            self._save()
-            self.close()
-
-        answers = [
-            (say("Save and leave"), save_and_leave),
+        answers: list[tuple[Message, Callable[[], object]]] = [
+            (say("Save and leave"), partial(self._save, self.close)),
             (say("Leave without saving"), self.close),
         ]
         self.app.open(Choice(say("The scenario has changed"), answers))

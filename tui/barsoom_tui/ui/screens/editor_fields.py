@@ -52,13 +52,15 @@ class Fields:
     ) -> Entry:
         """Its value turns with the arrows, or is typed."""
         value = self.tr(shown) if isinstance(shown, Message) else str(shown)
-        ask = partial(self._ask, label, now, choices, change)
+        ask = partial(self._ask, label, change)
         if not choices:
-            return Entry(self.tr(label), ask, value or "…")
+            return Entry(self.tr(label), partial(ask, now), value or "…", type=ask)
         entry = turning(self.tr(label), f"◀ {value} ▶", choices, now, partial(change, self.draft))
-        return entry if isinstance(shown, Message) else entry._replace(choose=ask)
+        if isinstance(shown, Message):
+            return entry
+        return entry._replace(choose=partial(ask, ""), type=ask)
 
-    def _ask(self, label: Message, now: str, choices: Sequence[str], change: Change) -> None:
+    def _ask(self, label: Message, change: Change, start: str) -> None:
         def preview(typed: str) -> list[Span]:
             trial = ScenarioDraft(self.draft.text)
             try:
@@ -72,7 +74,6 @@ class Fields:
                 return inked(self.tr(marked(rule)) for rule in cited)
             return self.result(trial) if isinstance(self.subject, int) else []
 
-        start = "" if choices else now
         self.page.app.open(Question(label, partial(change, self.draft), start, preview))
 
     def _rule_key(self, label: Message) -> str:

@@ -19,12 +19,16 @@ LONGEST_LABEL = 34
 
 
 class Entry(NamedTuple):
-    """``choose`` runs on Enter and ``turn`` on ← or →. With neither, the entry is a heading."""
+    """``choose`` runs on Enter and ``turn`` on ← or →. With neither, the entry is a heading.
+
+    ``type`` takes the first letters of a value that is typed over this one.
+    """
 
     label: str
     choose: Callable[[], object] | None = None
     value: str = ""
     turn: Callable[[int], object] | None = None
+    type: Callable[[str], object] | None = None
 
 
 def turning(
