@@ -5,8 +5,10 @@ from barsoom.message import say
 from barsoom.reading import quote
 from barsoom.rules.dice import MAX_DICE, SIDES, Dice
 
-# AZERTY's top row gives these without Shift; its + shares a key with =.
-_AZERTY = str.maketrans("&é\"'(-è_çà=", "1234567890+")
+# AZERTY's top row gives these without Shift. On a Mac and in Belgium, 6 and 8 are the last two.
+AZERTY_DIGITS = "&é\"'(-è_çà§!"
+# Its + shares a key with =.
+_AZERTY = str.maketrans(AZERTY_DIGITS + "=", "123456789068+")
 _SEPARATORS = " ,\t\xa0"
 
 

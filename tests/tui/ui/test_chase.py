@@ -49,6 +49,13 @@ async def test_real_dice_with_spaces_and_on_azerty():
         assert "Gworls run, 1 2 3 (real dice)" in await gm.type('&é"')
 
 
+async def test_the_six_of_a_mac_or_belgian_azerty_is_a_die_unless_it_was_given_an_action():
+    async with sit_chase(Game()) as gm:
+        assert "6 2 6 (real dice)" in await gm.type("§é§")
+    async with sit_chase(Game(), settings=Settings(keys={"round": "§"})) as gm:
+        assert "Round 2" in await gm.press("§")
+
+
 async def test_the_screen_shows_who_owes_and_tab_turns_to_them():
     game = Game([ISSIA, KICKAHA])
     async with sit_chase(game) as gm:

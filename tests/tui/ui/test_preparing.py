@@ -158,6 +158,16 @@ async def test_a_wrong_setting_is_reported_and_the_rest_are_kept(line):
         assert "settings.toml" in user.text and not user.app.settings.odds
 
 
+@pytest.mark.parametrize("bad", ['why = "3"', 'wyh = "z"', 'why = "g"', 'why = "u"', "why = []"])
+def test_one_bad_key_costs_no_other_and_stays_in_the_file(bad):
+    home_folder().mkdir()
+    (path := home_folder() / "settings.toml").write_text(f'[keys]\nundo = "y"\nredo = "u"\n{bad}\n')
+    settings = Settings.load()
+    assert (settings.keys, len(settings.problems)) == ({"undo": "y", "redo": "u"}, 1)
+    settings.change("keys", settings.keys | {"gait": "m"})
+    assert bad in path.read_text() and Settings.load().keys["gait"] == "m"
+
+
 async def test_the_rules_are_searched_and_a_strength_gives_its_leaps():
     async with sit_chase(Game(max_shift=3)) as gm:
         assert "3 zones at" in await gm.press("b", *"max_shift")

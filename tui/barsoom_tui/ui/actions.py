@@ -4,9 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from barsoom.message import Message, join, say
+from barsoom.text.typed_dice import AZERTY_DIGITS
 
 # What starts a string of real dice, on QWERTY and on AZERTY's unshifted row.
-DICE_KEYS = frozenset("0123456789&é\"'(-è_çà")
+DICE_KEYS = frozenset("0123456789" + AZERTY_DIGITS)
+# The two signs of the Belgian and Mac rows are dice unless the user has given them an action.
+RESERVED_KEYS = (DICE_KEYS - {"§", "!"}) | set(" +=")
 
 _KEY_NAMES = {
     "enter": say("Enter"), "space": say("Space"), "escape": say("Esc"), "tab": say("Tab"),

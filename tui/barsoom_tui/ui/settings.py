@@ -1,5 +1,6 @@
 """What a user has chosen. It lasts if it came from a file; a guest's or a visitor's does not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from barsoom.storage.files import located, write_over
 from barsoom.storage.toml import parse_toml, quote_bare_keys, read_toml_text
 from barsoom.text.language import LANGUAGES
 from barsoom_tui.home_folder import home_folder
-from barsoom_tui.ui.actions import CHASE_KEYS, DICE_KEYS
+from barsoom_tui.ui.actions import CHASE_KEYS, RESERVED_KEYS
 from barsoom_tui.ui.palette import THEMES
 
 _KEYS = Vocabulary(dict.fromkeys(("language", "theme", "motion", "odds", "keys"), ""))
@@ -40,7 +41,11 @@ class Settings:
         settings.problems += [located(f"{path}:{line}", problem) for line, problem in syntax]
         for key, value in document.items():
             try:
-                settings._read(_KEYS.read_key(key), value)
+                if _KEYS.read_key(key) == "keys":
+                    settings.keys, refused = _read_keys(value)
+                    settings.problems += [located(path, quote(key), each) for each in refused]
+                else:
+                    settings._read(_KEYS.read_key(key), value)
             except InvalidInputError as error:
                 settings.problems.append(located(path, quote(key), *error.problems))
         return settings
@@ -49,9 +54,10 @@ class Settings:
         return self.keys.get(action) or CHASE_KEYS[action].keys
 
     def change(self, key: str, value: object) -> None:
+        keys_before = self.keys
         self._read(key, value)
         if self.path:
-            self._write(self.path, key)
+            self._write(self.path, key, keys_before)
 
     def _read(self, key: str, value: object) -> None:
         match key:
@@ -60,39 +66,63 @@ class Settings:
             case "theme":
                 self.theme = Vocabulary(dict.fromkeys(THEMES, "")).read(value)
             case "keys":
-                self.keys = _read_keys(value)
+                keys, refused = _read_keys(value)
+                if refused:
+                    raise InvalidInputError(*refused)
+                self.keys = keys
             case _:
                 setattr(self, key, read_flag(value))
 
-    def _write(self, path: Path, key: str) -> None:
+    def _write(self, path: Path, key: str, keys_before: dict[str, str]) -> None:
         import tomlkit
 
-        try:
-            document = tomlkit.parse(quote_bare_keys(read_toml_text(path)) if path.exists() else "")
-        except tomlkit.exceptions.TOMLKitError:
+        text = read_toml_text(path) if path.exists() else ""
+        if parse_toml(text, str(path))[1]:
             raise InvalidInputError(
                 located(path, say("The setting will not last until this file is mended."))
-            ) from None
+            )
+        document = tomlkit.parse(quote_bare_keys(text))
         typed = next((each for each in document if _KEYS.find(each) == key), key)
-        document[typed] = getattr(self, key)
+        if key == "keys" and isinstance(table := document.get(typed), dict):
+            # The other entries stay as they were typed, even those that cannot be read.
+            changed = {action for action, _ in self.keys.items() ^ keys_before.items()}
+            for entry in [each for each in table if _ACTIONS.find(each) in changed]:
+                del table[entry]
+            table.update({action: self.keys[action] for action in changed & self.keys.keys()})
+        else:
+            document[typed] = getattr(self, key)
         write_over(path, tomlkit.dumps(document).encode())
 
 
-def _read_keys(table: object) -> dict[str, str]:
+def _read_keys(table: object) -> tuple[dict[str, str], list[Message]]:
+    """The entries that can be used, and what is wrong with the others."""
     if not isinstance(table, dict):
-        raise InvalidInputError(say('A line looks like: key = "value"'))
-    keys = {_ACTIONS.read_key(action): str(key).lower() for action, key in table.items()}
-    for action, key in keys.items():
-        if len(key) != 1 or not key.isprintable() or key in DICE_KEYS or key in " +=":
-            raise InvalidInputError(
-                say(
-                    "“{key}” cannot be used: choose one letter or sign that is no die.",
-                    key=quote(key),
-                )
-            )
-        for other, default in CHASE_KEYS.items():
-            if other != action and key in keys.get(other, default.keys).split():
-                raise InvalidInputError(
-                    say("“{key}” is taken by: {action}.", key=key, action=default.label)
-                )
-    return keys
+        return {}, [say('A line looks like: key = "value"')]
+    keys: dict[str, str] = {}
+    refused: list[Message] = []
+    for action, key in table.items():
+        try:
+            keys[_ACTIONS.read_key(action)] = _read_key(key)
+        except InvalidInputError as error:
+            refused += error.problems
+    # An entry that is dropped takes its usual key back, which may clash in turn.
+    while clash := next(_clashes(keys), None):
+        action, owner = clash
+        refused.append(say("“{key}” is taken by: {action}.", key=keys.pop(action), action=owner))
+    return keys, refused
+
+
+def _read_key(typed: object) -> str:
+    key = str(typed).lower()
+    if len(key) != 1 or not key.isprintable() or key in RESERVED_KEYS:
+        raise InvalidInputError(
+            say("“{key}” cannot be used: choose one letter or sign that is no die.", key=quote(key))
+        )
+    return key
+
+
+def _clashes(keys: dict[str, str]) -> Iterator[tuple[str, Message]]:
+    for action, key in reversed(keys.items()):
+        for other, usual in CHASE_KEYS.items():
+            if other != action and key in keys.get(other, usual.keys).split():
+                yield action, usual.label

@@ -145,7 +145,8 @@ class ChaseScreen(BoardPage):
         ]
 
     def press(self, key: str) -> None:
-        if self.viewer.seat.role != "spectator" and self.prompt.press(key):
+        bound = key in self.app.settings.keys.values() and not self.prompt.typed
+        if self.viewer.seat.role != "spectator" and not bound and self.prompt.press(key):
             self.show()
         else:
             super().press(key)
