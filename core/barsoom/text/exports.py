@@ -8,7 +8,7 @@ from barsoom.rules.dice import spell_dice
 from barsoom.text import words
 from barsoom.text.pages import recap_page
 from barsoom.text.recap import Recap
-from barsoom.text.spreadsheets import csv_text
+from barsoom.text.spreadsheets import Sheet
 from barsoom.text.status import moment_name
 
 CSV_COLUMNS = (
@@ -61,8 +61,12 @@ def roll_rows(recap: Recap) -> list[dict[str, object]]:
     return rows
 
 
-def _csv(recap: Recap) -> str:
-    return csv_text(CSV_COLUMNS, [list(row.values()) for row in roll_rows(recap)])
+def rolls_sheet(recap: Recap) -> Sheet:
+    return Sheet(CSV_COLUMNS, [list(row.values()) for row in roll_rows(recap)])
 
 
-EXPORTS: Mapping[str, Callable[[Recap], str]] = {"md": _markdown, "html": recap_page, "csv": _csv}
+EXPORTS: Mapping[str, Callable[[Recap], str]] = {
+    "md": _markdown,
+    "html": recap_page,
+    "csv": lambda recap: rolls_sheet(recap).csv(),
+}

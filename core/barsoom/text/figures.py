@@ -8,7 +8,7 @@ from barsoom.odds.results import BestGaits, LaneOdds, LaneSample, LiveOdds, Samp
 from barsoom.text import words
 from barsoom.text.columns import bar, columns
 from barsoom.text.language import Language
-from barsoom.text.spreadsheets import csv_text
+from barsoom.text.spreadsheets import Sheet
 
 HISTOGRAM_ROWS = 12
 
@@ -172,7 +172,7 @@ def sweep_report(sweep: Sweep, tr: Language) -> list[str]:
     return lines[1:]
 
 
-def lanes_csv(rows: Sequence[tuple[Mapping[str, str], LaneOdds]]) -> str:
+def lanes_sheet(rows: Sequence[tuple[Mapping[str, str], LaneOdds]]) -> Sheet:
     """Each lane comes with the values that were varied for it."""
     keys = ("exact", "escape", "caught", "endless", "mean_rounds", "mean_exhaustion", "mean_wounds")
     cells = [
@@ -184,10 +184,10 @@ def lanes_csv(rows: Sequence[tuple[Mapping[str, str], LaneOdds]]) -> str:
         ]
         for values, lane in rows
     ]
-    return csv_text((*rows[0][0], "lane", *keys, "escape_low", "escape_high"), cells)
+    return Sheet((*rows[0][0], "lane", *keys, "escape_low", "escape_high"), cells)
 
 
-def sample_csv(sample: Sample) -> str:
+def sample_sheet(sample: Sample) -> Sheet:
     keys = ("escape", "caught", "unfinished", "mean_rounds", "mean_exhaustion", "mean_wounds")
     cells = [
         [
@@ -199,7 +199,7 @@ def sample_csv(sample: Sample) -> str:
         ]
         for lane in sample.lanes
     ]
-    return csv_text(("lane", "runs", *keys, "escape_low", "escape_high", "all_escape"), cells)
+    return Sheet(("lane", "runs", *keys, "escape_low", "escape_high", "all_escape"), cells)
 
 
 def sample_report(sample: Sample, tr: Language) -> list[str]:

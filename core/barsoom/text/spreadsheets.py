@@ -2,18 +2,33 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    cells = (map(_cell, row) for row in (header, *rows))
-    csv.writer(text, lineterminator="\n").writerows(cells)
-    return text.getvalue()
+class Sheet(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+    def csv(self) -> str:
+        return self._text(",", ".", "\n")
+
+    def excel(self, language: str) -> str:
+        """As a spreadsheet in that language expects it, when the file is simply opened."""
+        separator, point = (";", ",") if language == "fr" else (",", ".")
+        return "\ufeff" + self._text(separator, point, "\r\n")
+
+    def _text(self, separator: str, point: str, newline: str) -> str:
+        text = io.StringIO()
+        cells = ([_cell(value, point) for value in row] for row in (self.header, *self.rows))
+        csv.writer(text, delimiter=separator, lineterminator=newline).writerows(cells)
+        return text.getvalue()
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, point: str) -> object:
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, float):
+        return str(value).replace(".", point)
     is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if is_formula else value

@@ -119,6 +119,31 @@ def test_odds_simulate_and_sweep(barsoom, report):
 
 
 @pytest.mark.parametrize(
+    ("code", "row"), [("en", "Éloïse,true,0.5,0.5,"), ("fr", "Éloïse;true;0,5;0,5;")]
+)
+def test_csv_for_a_spreadsheet_follows_the_language(barsoom, tmp_path, code, row):
+    even = toml([RUNNERS | {"name": "Éloïse"}], [GWORLS | {"zone": 2}], lost_zone=3)
+    (path := tmp_path / "even.toml").write_text(even, encoding="utf-8")
+    head, line, _ = barsoom("odds", path, "--excel", "--lang", code).out.split("\r\n")
+    assert head.startswith(f"\ufefflane{row[6]}exact") and line.startswith(row)
+    assert barsoom("odds", path, "--csv", "--lang", code).out.startswith("lane,exact")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["export", FIXTURES / "saves/version-1.jsonl"],
+        ["simulate", EXAMPLE, "--runs", 100],
+        ["sweep", EXAMPLE, "--vary", "Gworls.zone=3,4"],
+    ],
+)
+def test_every_table_can_be_had_for_a_spreadsheet(barsoom, arguments):
+    printed = barsoom(*arguments, "--excel", "--lang", "fr").out
+    assert printed[0] == "\ufeff" and "." not in printed.partition("\n")[2]
+    assert len(next(csv.reader(io.StringIO(printed), delimiter=";"))) > 8
+
+
+@pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["run", "mosy-plain"], "Did you mean mossy-plain?"),

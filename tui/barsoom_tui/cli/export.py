@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from barsoom.message import say
-from barsoom.text.exports import EXPORTS, roll_rows
+from barsoom.text.exports import EXPORTS, roll_rows, rolls_sheet
 from barsoom.text.language import Language
 from barsoom.text.recap import Recap
 from barsoom.text.status import summary
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import print_document, print_json
+from barsoom_tui.cli.output import print_document, print_json, print_sheet
 from barsoom_tui.cli.sources import read_and_warn
 from barsoom_tui.cli.usage import command, one_of, option
 
@@ -21,11 +21,14 @@ from barsoom_tui.cli.usage import command, one_of, option
     type=one_of(EXPORTS),
     default="md",
 )
+@options.excel_option
 @options.secrets_option
 @options.json_option
-def export(tr: Language, save: Path, kind: str, secrets: bool, as_json: bool) -> None:
+def export(tr: Language, save: Path, kind: str, excel: bool, secrets: bool, as_json: bool) -> None:
     recap = Recap(read_and_warn(save, tr).history.path, tr, secrets)
     if as_json:
         print_json(summary(recap.view) | {"seed": recap.seed, "rolls": roll_rows(recap)})
+    elif excel:
+        print_sheet(rolls_sheet(recap), tr, excel)
     else:
         print_document(EXPORTS[kind](recap))

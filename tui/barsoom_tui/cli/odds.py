@@ -4,10 +4,10 @@ from pathlib import Path
 
 from barsoom.message import say
 from barsoom.rules.gaits import GaitChoice
-from barsoom.text.figures import lanes_csv, odds_report
+from barsoom.text.figures import lanes_sheet, odds_report
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import print_document, print_json, print_lines
+from barsoom_tui.cli.output import print_json, print_lines, print_sheet
 from barsoom_tui.cli.sources import read_position
 from barsoom_tui.cli.usage import command
 
@@ -17,6 +17,7 @@ from barsoom_tui.cli.usage import command
 @options.gait_option
 @options.rules_option
 @options.csv_option
+@options.excel_option
 @options.json_option
 def odds(
     tr: Language,
@@ -24,6 +25,7 @@ def odds(
     gait: GaitChoice | None,
     rules: Path | None,
     as_csv: bool,
+    excel: bool,
     as_json: bool,
 ) -> None:
     from barsoom.odds.lanes import chase_odds
@@ -32,7 +34,7 @@ def odds(
     solved = chase_odds(position(read_position(source, rules, tr), gait))
     if as_json:
         print_json(solved)
-    elif as_csv:
-        print_document(lanes_csv([({}, lane) for lane in solved.lanes]))
+    elif as_csv or excel:
+        print_sheet(lanes_sheet([({}, lane) for lane in solved.lanes]), tr, excel)
     else:
         print_lines(odds_report(solved.lanes, tr))

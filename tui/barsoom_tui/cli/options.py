@@ -43,6 +43,9 @@ save_argument = click.argument("save", type=FILE)
 
 json_option = option("--json as_json", say("Print one JSON document."), is_flag=True)
 csv_option = option("--csv as_csv", say("Print a CSV table."), is_flag=True)
+excel_option = option(
+    "--excel", say("Print CSV as a spreadsheet in this language opens it."), is_flag=True
+)
 rules_option = option(
     "--rules", say("A ruleset file that overrides the scenario's rules."), type=FILE, metavar="FILE"
 )

@@ -17,6 +17,7 @@ from barsoom.storage.files import cause_of, located
 from barsoom.storage.saves import DamagedSaveError
 from barsoom.text.columns import bar
 from barsoom.text.language import Language
+from barsoom.text.spreadsheets import Sheet
 from barsoom_tui.terminal import Terminal, to_ascii
 
 
@@ -32,9 +33,13 @@ def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
 
 
 def print_document(text: str) -> None:
-    """A file's content is UTF-8 whatever the locale."""
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    """A file's content is UTF-8 whatever the locale, and keeps its own line endings."""
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
     _write(sys.stdout, text)
+
+
+def print_sheet(sheet: Sheet, tr: Language, excel: bool) -> None:
+    print_document(sheet.excel(tr.code) if excel else sheet.csv())
 
 
 def print_json(document: object) -> None:

@@ -8,10 +8,10 @@ from barsoom.message import say
 from barsoom.odds.results import ENGINES, MAX_RUNS, Engine
 from barsoom.rules.gaits import GaitChoice
 from barsoom.table import seed_or_fresh
-from barsoom.text.figures import sample_csv, sample_report
+from barsoom.text.figures import sample_report, sample_sheet
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import complain, print_document, print_json, print_lines, progress
+from barsoom_tui.cli.output import complain, print_json, print_lines, print_sheet, progress
 from barsoom_tui.cli.sources import read_position
 from barsoom_tui.cli.usage import command, number, one_of, option
 
@@ -36,6 +36,7 @@ DEFAULT_RUNS = {"fast": 100_000, "events": 2_000}
 @options.rules_option
 @options.max_rounds_option
 @options.csv_option
+@options.excel_option
 @options.json_option
 def simulate(
     tr: Language,
@@ -47,6 +48,7 @@ def simulate(
     rules: Path | None,
     max_rounds: int,
     as_csv: bool,
+    excel: bool,
     as_json: bool,
 ) -> None:
     from barsoom.odds.outset import position
@@ -58,8 +60,8 @@ def simulate(
         seen = sample(state, runs, seed_or_fresh(seed), engine, max_rounds, go_on)
     if as_json:
         print_json(seen)
-    elif as_csv:
-        print_document(sample_csv(seen))
+    elif as_csv or excel:
+        print_sheet(sample_sheet(seen), tr, excel)
     else:
         print_lines(sample_report(seen, tr))
     if seen.interrupted:

@@ -10,10 +10,10 @@ from barsoom.errors import InvalidInputError
 from barsoom.message import say
 from barsoom.reading import fold, quote
 from barsoom.rules.gaits import GaitChoice
-from barsoom.text.figures import lanes_csv, sweep_report
+from barsoom.text.figures import lanes_sheet, sweep_report
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import complain, print_document, print_json, print_lines, progress
+from barsoom_tui.cli.output import complain, print_json, print_lines, print_sheet, progress
 from barsoom_tui.cli.sources import read_scenario
 from barsoom_tui.cli.usage import command, option
 
@@ -30,6 +30,7 @@ from barsoom_tui.cli.usage import command, option
 @options.gait_option
 @options.rules_option
 @options.csv_option
+@options.excel_option
 @options.json_option
 def sweep(
     tr: Language,
@@ -38,6 +39,7 @@ def sweep(
     gait: GaitChoice | None,
     rules: Path | None,
     as_csv: bool,
+    excel: bool,
     as_json: bool,
 ) -> None:
     from barsoom.odds.outset import scenario_with_gait
@@ -50,8 +52,10 @@ def sweep(
         swept = sweep_odds(scenario_with_gait(scenario, gait), grid, go_on)
     if as_json:
         print_json(swept)
-    elif as_csv:
-        print_document(lanes_csv([(p.values, lane) for p in swept.points for lane in p.lanes]))
+    elif as_csv or excel:
+        print_sheet(
+            lanes_sheet([(p.values, lane) for p in swept.points for lane in p.lanes]), tr, excel
+        )
     else:
         print_lines(sweep_report(swept, tr))
     if swept.interrupted:

@@ -8,7 +8,7 @@ from barsoom.storage.drafts import ScenarioDraft, next_chase, scenario_toml
 from barsoom.storage.files import write_new
 from barsoom.storage.folders import saves_folder
 from barsoom.storage.shelf import free_path
-from barsoom.text.exports import EXPORTS
+from barsoom.text.exports import EXPORTS, rolls_sheet
 from barsoom.text.recap import Recap
 from barsoom_tui.ui.dialogs import Choice, Notice
 from barsoom_tui.ui.screens.chase import ChaseScreen
@@ -21,7 +21,8 @@ def export_menu(chase: ChaseScreen) -> Choice:
         folder = table.path.parent if table.path else saves_folder()
         name = table.path.stem if table.path else table.header.scenario.title
         path = free_path(folder, name + " gm" * secrets, f".{kind}")
-        text = EXPORTS[kind](Recap(table.history.path, chase.tr, secrets))
+        recap = Recap(table.history.path, chase.tr, secrets)
+        text = rolls_sheet(recap).excel(chase.tr.code) if kind == "csv" else EXPORTS[kind](recap)
         write_new(path, text.encode(), secret=secrets)
         chase.app.open(Notice([join(str(path.absolute()))], say("The recap is written")))
 
