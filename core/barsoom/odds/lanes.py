@@ -113,10 +113,11 @@ def _exact(outset: Outset, solved: Solved, detailed: bool) -> LaneOdds:
     left = (rounds_left(state) or 0) - (state.phase == "chase" and solution.has_refuge)
     values = solution.values[left]
     means = np.maximum(start.ravel() @ values.reshape(start.size, -1), 0)
-    escape, caught, endless = np.minimum(means[[ESCAPE, CAUGHT, ENDLESS]], 1).tolist()
     # Rounding in the linear systems must not turn a sure ending into a possible endless one.
-    endless *= endless > 1e-14
-    exhaustion = means[EXHAUSTION:]
+    if means[ENDLESS] < 1e-14:
+        means[ENDLESS] = 0
+    escape, caught, endless = _shares(means[[ESCAPE, CAUGHT, ENDLESS]]).tolist()
+    exhaustion = _shares(means[EXHAUSTION:])
     lengths: list[float] = []
     if detailed:
         still_open = np.array([1.0, *solution.survival(start, left)])
@@ -134,6 +135,13 @@ def _exact(outset: Outset, solved: Solved, detailed: bool) -> LaneOdds:
         lengths=lengths,
         best=_best_gaits(state, solved) if detailed and len(solution.gaits) > 1 else None,
     )
+
+
+def _shares(chances: Floats) -> Floats:
+    """One of them is 1 if all the others are impossible, and only then, whatever the rounding."""
+    if np.count_nonzero(chances) == 1:
+        return np.sign(chances)
+    return np.minimum(chances, np.nextafter(1, 0))
 
 
 def _after_pace(outset: Outset, solved: Solved) -> Floats:

@@ -29,13 +29,21 @@ def live_odds(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
     return LiveOdds(lane_odds(state, pawn), by_gait)
 
 
+class Jump(NamedTuple):
+    roll: Moment
+    before: LaneOdds
+    after: LaneOdds
+
+    @property
+    def size(self) -> float:
+        return self.after.escape - self.before.escape
+
+
 class Swing(NamedTuple):
     """A lane's chance of escape at the start of each round and at the end, and its largest jump."""
 
     by_round: list[LaneOdds]
-    decisive: Moment | None
-    before: float
-    after: float
+    decisive: Jump | None
 
 
 def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:
@@ -49,13 +57,13 @@ def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:
     for moment, odds in steps:
         by_round.setdefault(moment.state.round, odds)
     if not steps:
-        return Swing([], None, 0, 0)
+        return Swing([], None)
     last = steps[-1][1]
     towards = 1 if last.escape >= 0.5 else -1
     jumps = [
-        (moment, before.escape, after.escape)
+        Jump(moment, before, after)
         for (previous, before), (moment, after) in pairwise(steps)
         if moment.rolled and moment.depth == previous.depth + 1
     ]
-    decisive = max(jumps, key=lambda jump: towards * (jump[2] - jump[1]), default=(None, 0.0, 0.0))
-    return Swing([*by_round.values(), last], *decisive)
+    decisive = max(jumps, key=lambda jump: towards * jump.size, default=None)
+    return Swing([*by_round.values(), last], decisive)

@@ -1,10 +1,11 @@
 """Odds in words, tables and terminal charts. It reads the results of ``odds`` and computes none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import groupby
+from math import ceil
 
 from barsoom.message import Message, join, say
-from barsoom.odds.results import BestGaits, LaneOdds, LaneSample, LiveOdds, Sample, Sweep
+from barsoom.odds.results import BestGaits, LaneOdds, LaneSample, LiveOdds, Sample, Sweep, interval
 from barsoom.text import words
 from barsoom.text.columns import bar, columns
 from barsoom.text.language import Language
@@ -15,10 +16,28 @@ HISTOGRAM_ROWS = 12
 
 def percent(chance: float, digits: int = 1) -> Message:
     """Never rounds to a certainty that is not one."""
+    step, sign = 10 ** -(digits + 2), ""
+    if 0 < chance < 1 and _looks_certain(chance, digits):
+        sign, chance = ("<", step) if chance < 0.5 else (">", 1 - step)
+    return Message(f"{sign}{{chance:.{digits}%}}", {"chance": chance})
+
+
+def _looks_certain(chance: float, digits: int) -> bool:
+    return float(f"{chance:.{digits}%}".removesuffix("%")) in (0, 100)
+
+
+def chance_in(odds: LaneOdds, share: float, digits: int = 1) -> Message:
+    """One of a lane's chances. A sample never proves a certainty."""
+    return percent(share if odds.exact else min(max(share, 1e-9), 1 - 1e-9), digits)
+
+
+def seen(share: float, runs: int, digits: int = 1) -> Message:
+    """A share of sampled chases. Never or always seen, it is given as a bound."""
+    if 0 < share < 1:
+        return percent(share, digits)
     step = 10 ** -(digits + 2)
-    sign = "<" if 1e-12 < chance < step / 2 else ">" if 1e-12 < 1 - chance < step / 2 else ""
-    shown = min(max(chance, step), 1 - step) if sign else chance
-    return Message(f"{sign}{{chance:.{digits}%}}", {"chance": shown})
+    bound = ceil(interval(0, runs)[1] / step) * step
+    return join("<>"[int(share)], percent(abs(share - bound), digits), separator="")
 
 
 def decimal(value: float | None) -> Message:
@@ -26,9 +45,11 @@ def decimal(value: float | None) -> Message:
 
 
 def escape_chance(odds: LaneOdds, digits: int = 1) -> Message:
-    """An estimate always carries its mark and its margin."""
+    """An estimate always carries its mark, and its margin unless it is itself a bound."""
     if odds.escape_interval is None:
         return percent(odds.escape, digits)
+    if _looks_certain(odds.escape, digits):
+        return join(chance_in(odds, odds.escape, digits), "(≈)")
     low, high = odds.escape_interval
     margin = max(high - odds.escape, odds.escape - low, 10 ** -(digits + 2))
     return join("≈", percent(odds.escape, digits), "±", percent(margin, digits), separator="")
@@ -85,7 +106,7 @@ def odds_table(
     head += [say("exhaustion"), say("wounds")] * harm
     cells = [[corner, *map(tr, head), ""]]
     for label, odds in rows:
-        chances = (escape_chance(odds), percent(odds.caught), percent(odds.endless))
+        chances = (escape_chance(odds), *(chance_in(odds, p) for p in (odds.caught, odds.endless)))
         means = [odds.mean_rounds] + [odds.mean_exhaustion, odds.mean_wounds] * harm
         cells.append([label, *map(tr, (*chances, *map(decimal, means))), bar(odds.escape, chart)])
     lines = columns(cells, right=range(1, len(head) + 1))
@@ -202,7 +223,13 @@ def sample_sheet(sample: Sample) -> Sheet:
     return Sheet(("lane", "runs", *keys, "escape_low", "escape_high", "all_escape"), cells)
 
 
-def sample_report(sample: Sample, tr: Language) -> list[str]:
+def sample_report(sample: Sample, tr: Language, closed: Container[str] = ()) -> list[str]:
+    """``closed`` names the lanes that had ended before any sampling."""
+
+    def chance(share: float, *lanes: LaneSample) -> Message:
+        known = all(lane.name in closed for lane in lanes)
+        return percent(share, 2) if known else seen(share, sample.runs, 2)
+
     def between(interval: tuple[float, float]) -> Message:
         return join(*(percent(bound, 2) for bound in interval), separator=" – ")
 
@@ -210,9 +237,9 @@ def sample_report(sample: Sample, tr: Language) -> list[str]:
     cells = [["", *map(tr, head)]]
     for lane in sample.lanes:
         figures = (
-            percent(lane.escape, 2),
+            chance(lane.escape, lane),
             between(lane.escape_interval),
-            percent(lane.caught, 2),
+            chance(lane.caught, lane),
             percent(lane.unfinished, 2),
         )
         cells.append([lane.name, *map(tr, figures), tr(decimal(lane.mean_rounds))])
@@ -228,7 +255,7 @@ def sample_report(sample: Sample, tr: Language) -> list[str]:
         tr(
             say(
                 "Everyone gets away: {chance} ({interval}).",
-                chance=percent(sample.all_escape, 2),
+                chance=chance(sample.all_escape, *sample.lanes),
                 interval=between(sample.all_escape_interval),
             )
         ),

@@ -3,7 +3,7 @@ import pytest
 from barsoom import exact_odds, load_scenario
 from barsoom.odds.lanes import chase_odds
 from barsoom.odds.live import swing
-from barsoom.text.figures import best_summary, escape_chance, percent
+from barsoom.text.figures import best_summary, escape_chance, odds_table, percent, seen
 from tests import peer
 from tests.support import FIXTURES, GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, TALOS, Game, scenario
 
@@ -105,9 +105,34 @@ def test_a_chance_is_never_rounded_to_a_certainty():
     ]
 
 
+@pytest.mark.parametrize(
+    ("chance", "shown"),
+    [(1e-300, "<0.1%"), (0.0004, "<0.1%"), (0.9995, ">99.9%"), (1 - 1e-15, ">99.9%")],
+)
+def test_not_even_a_near_certainty_is_printed_as_one(chance, shown):
+    assert str(percent(chance)) == shown
+
+
+@pytest.mark.parametrize(("zone", "shown"), [(3, ">99.9%"), (4, "100.0%")])
+def test_only_what_cannot_fail_is_certain(zone, shown):
+    """In one round a pursuer gains 2 zones at most: here, by rolling 60 on two dice."""
+    swift = RUNNERS | {"speed": "4.2"}
+    chase = Game([swift], [GWORLS | {"zone": zone}], ladder={"4.2": 60}, refuge_round=1)
+    assert str(escape_chance(chase_odds(chase.table.state).lanes[0])) == shown
+
+
+def test_an_estimate_is_never_a_certainty():
+    packs = [TALOS | {"name": f"Pack {n}"} for n in range(6)]
+    lane = chase_odds(Game([RUNNERS | {"speed": "3.1"}], packs).table.state).lanes[0]
+    assert (lane.escape, str(escape_chance(lane, 0))) == (0, "<1% (≈)")
+    assert odds_table([("", lane)], str)[1].split()[:4] == ["<0.1%", "(≈)", ">99.9%", "<0.1%"]
+    # Wilson's bound for none in 100 is 3.84 / 103.84.
+    assert [str(seen(share, 100)) for share in (0, 1)] == ["<3.7%", ">96.3%"]
+
+
 def test_the_decisive_roll_moved_the_odds_most():
     game = Game([RUNNERS]).play("331", "331", "111", "333", "311", "331")
     looked_back = swing(game.table.history.path, 1)
     assert [round(odds.escape, 9) for odds in looked_back.by_round[:2]] == [0.5, 0.5]
     assert looked_back.by_round[-1].escape == 0
-    assert looked_back.decisive.rolled.dice == (1, 1, 1)
+    assert looked_back.decisive.roll.rolled.dice == (1, 1, 1)

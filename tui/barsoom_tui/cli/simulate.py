@@ -63,7 +63,9 @@ def simulate(
     elif as_csv or excel:
         print_sheet(sample_sheet(seen), tr, excel)
     else:
-        print_lines(sample_report(seen, tr))
+        quarries = (pawn for pawn in state.pawns.values() if pawn.side == "pursued")
+        closed = [pawn.name for pawn in quarries if state.lane_of(pawn).outcome]
+        print_lines(sample_report(seen, tr, closed))
     if seen.interrupted:
         complain(tr, [say("Stopped after {done} of {total}.", done=seen.runs, total=runs)])
         raise click.Abort

@@ -8,7 +8,7 @@ from barsoom.chase.pawns import PawnId
 from barsoom.chase.views import PawnView
 from barsoom.message import say
 from barsoom.text import words
-from barsoom.text.figures import escape_chance, percent, sparkline
+from barsoom.text.figures import escape_chance, sparkline
 from barsoom.text.narration import narrate
 from barsoom.text.status import condition, fate
 from barsoom_tui.ui.actions import Action
@@ -87,13 +87,13 @@ class Ending(Reader):
         chart = sparkline([odds.escape for odds in swing.by_round[-40:]])
         chart *= self.app.palette.terminal.unicode
         yield (f"{quarry.name}  {' → '.join(steps)}  {chart}", "accent")
-        if swing.decisive and abs(swing.after - swing.before) >= LEAST_DECISIVE:
-            scene = self.viewer.scene(swing.decisive)
+        if (jump := swing.decisive) and abs(jump.size) >= LEAST_DECISIVE:
+            scene = self.viewer.scene(jump.roll)
             text = say(
                 "Decisive roll ({when}, from {before} to {after}): {roll}",
                 when=words.when(scene.phase, scene.round),
-                before=percent(swing.before, 0),
-                after=percent(swing.after, 0),
+                before=escape_chance(jump.before, 0),
+                after=escape_chance(jump.after, 0),
                 roll=narrate(scene)[0].text,
             )
             yield (f"  {tr(text)}", "dim")

@@ -17,7 +17,13 @@ from barsoom.table import Table
 from barsoom.text import words
 from barsoom.text.columns import bar, columns
 from barsoom.text.completion import key_choices, rule_choices
-from barsoom.text.figures import best_summary, decimal, escape_chance, paired_histogram, percent
+from barsoom.text.figures import (
+    best_summary,
+    chance_in,
+    decimal,
+    escape_chance,
+    paired_histogram,
+)
 from barsoom.text.language import Language
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked
@@ -85,8 +91,8 @@ def side_by_side(
         rows.append([a.name[:12], tr(escape_chance(a)), tr(escape_chance(b)), tr(moved), chart])
     a, b = before[lane], after[lane]
     figures = (
-        (say("caught"), percent(a.caught), percent(b.caught)),
-        (say("endless"), percent(a.endless), percent(b.endless)),
+        (say("caught"), chance_in(a, a.caught), chance_in(b, b.caught)),
+        (say("endless"), chance_in(a, a.endless), chance_in(b, b.endless)),
         (say("rounds"), decimal(a.mean_rounds), decimal(b.mean_rounds)),
         (say("exhaustion"), decimal(a.mean_exhaustion), decimal(b.mean_exhaustion)),
         (say("wounds"), decimal(a.mean_wounds), decimal(b.mean_wounds)),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from barsoom.odds.results import LaneOdds
-from barsoom.text.figures import percent
+from barsoom.text.figures import chance_in
 from barsoom_tui.ui.canvas import Canvas, fit
 from barsoom_tui.ui.widgets.panel import Panel
 
@@ -28,7 +28,7 @@ class HeatMap(Panel):
             canvas.put_right(left - 1, y, fit(self.rows[index], 12), "dim")
             for at, column in enumerate(self.columns):
                 if odds := self.cells.get((self.rows[index], column)):
-                    figure = "≈" * (not odds.exact) + self.tr(percent(odds.escape, 0))
-                    figure = "".join(figure.split()).removesuffix("%" * (width < 7))
+                    figure = "".join(self.tr(chance_in(odds, odds.escape, 0)).split())
+                    figure = figure.removesuffix("%" * (width < 7)) + "≈" * (not odds.exact)
                     paper = _PAPERS[min(len(_PAPERS) - 1, int(odds.escape * len(_PAPERS)))]
                     canvas.put(left + at * width, y, f"{figure:>{width - 1}} ", "pip", paper)
