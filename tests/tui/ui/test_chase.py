@@ -1,5 +1,6 @@
 import re
 from random import Random
+from string import ascii_uppercase
 
 import pytest
 from rich.cells import cell_len
@@ -201,6 +202,14 @@ async def test_four_pursued_and_three_pursuers_fit_and_more_scroll():
     async with sit_chase(crowd(24, 24), settings=Settings(odds=False)) as gm:
         assert "Pack 23" not in gm.text
         assert "Pack 23" in await gm.press(*["down"] * 50)
+
+
+@pytest.mark.parametrize(("size", "packs"), [((80, 24), 8), ((160, 48), 12), ((80, 24), 24)])
+async def test_the_projector_labels_everyone_in_a_crowd_on_one_zone(size, packs):
+    crowd = [TALOS | {"name": f"{letter}-pack", "zone": 6} for letter in ascii_uppercase[:packs]]
+    async with sit_chase(Game([RUNNERS], crowd), size, settings=Settings(odds=False)) as gm:
+        text = await gm.press("v")
+    assert len(set(re.findall(r"\w-pack|\[\w\]", text))) == packs
 
 
 async def test_every_page_survives_any_size():

@@ -18,6 +18,7 @@ from barsoom_tui.ui.widgets.moon import draw_moon, ground_row
 Pose = Literal["leap", "fly", "run", "stand", "fallen"]
 
 APEX = 0.5
+LAST_PLACE = 0.97
 # A cell is about twice as high as it is wide.
 CELL_ASPECT = 2
 
@@ -55,6 +56,11 @@ class Figure(NamedTuple):
     pose: Pose
     stride: Stride | None = None
 
+    @property
+    def measure(self) -> str:
+        leaps = self.pose == "leap" and self.stride
+        return f"{leaps.height}×{leaps.length} m" if leaps else ""
+
 
 def draw_figures(
     canvas: Canvas, figures: Sequence[Figure], highest: int, leap: float, paints: bool
@@ -68,8 +74,8 @@ def draw_figures(
     for figure, x in zip(figures, columns, strict=True):
         if figure.pose == "leap" and figure.stride:
             _draw_arc(canvas, x, figure.stride, rows_per_metre, leap % 1, figure.ink)
-    taken = [0] * max(1, canvas.height - ground)
-    for x, figure in sorted(zip(columns, figures, strict=True), key=lambda each: each[0]):
+    placed = sorted(zip(columns, figures, strict=True), key=lambda each: each[0])
+    for x, figure in placed:
         height = 0.0
         if figure.pose == "leap" and figure.stride:
             height = _rise(leap % 1) * (figure.stride.height or 0) * rows_per_metre
@@ -82,10 +88,35 @@ def draw_figures(
             canvas.pixels(x - len(bitmap[0]) // 2, top, bitmap, figure.ink)
         else:
             canvas.put_centred(x, round(ground - height) - 1, figure.sign, f"{figure.ink} bold")
-        label = fit(figure.name, 22)
-        start = max(0, min(x - cell_len(label) // 2, canvas.width - cell_len(label)))
-        row = next((at for at, end in enumerate(taken) if end <= start), taken.index(min(taken)))
-        taken[row] = canvas.put(max(start, taken[row]) - 1, ground + row, f" {label} ", "pip bold")
+    _draw_labels(canvas, [(x, figure) for x, figure in placed if figure.name])
+
+
+def _draw_labels(canvas: Canvas, placed: Sequence[tuple[int, Figure]]) -> None:
+    """Every figure keeps a label: the more they are, the shorter it gets, down to its letter."""
+    ground = ground_row(canvas)
+    rows = max(1, canvas.height - ground)
+    wordings = (
+        [f"{fit(figure.name, 22)} {figure.measure}".strip() for _, figure in placed],
+        *([fit(figure.name, width) for _, figure in placed] for width in (22, 14, 10)),
+        [figure.sign for _, figure in placed],
+        [figure.sign[1:-1] for _, figure in placed],
+    )
+    for labels in wordings:
+        lines: list[list[tuple[int, str]]] = [[] for _ in range(rows)]
+        ends = [0] * rows
+        for (x, _), label in zip(placed, labels, strict=True):
+            start = max(0, x - cell_len(label) // 2)
+            row = next((at for at, end in enumerate(ends) if end <= start), ends.index(min(ends)))
+            lines[row].append((max(start, ends[row]), label))
+            ends[row] = max(start, ends[row]) + cell_len(label) + 1
+        if all(sum(cell_len(label) + 1 for _, label in line) <= canvas.width for line in lines):
+            break
+    for y, line in enumerate(lines, ground):
+        # Those pushed past the right edge push the others back.
+        edge = canvas.width + 1
+        for start, label in reversed(line):
+            edge = min(start, edge - cell_len(label) - 1)
+            canvas.put(edge - 1, y, f" {label} ", "pip bold")
 
 
 def _rise(along: float) -> float:
@@ -131,10 +162,13 @@ class Stage(BoardPanel):
             pawn.id: min((lane.zones[pawn.id] for lane in lanes), default=view.rules.lost_zone)
             for pawn in view.side("pursuers")
         }
-        for pursuer in sorted(zones, key=zones.__getitem__):
+        gap = min(0.09, (LAST_PLACE - front - 0.08) / max(1, len(zones)))
+        for rank, pursuer in enumerate(sorted(zones, key=zones.__getitem__), 1):
             behind = (zones[pursuer] - QUARRY_ZONE) / (view.rules.lost_zone - QUARRY_ZONE)
-            place = max(place + 0.09, front + 0.08 + (0.8 - front) * behind)
-            figures.append(self._figure(view.pawns[pursuer], min(place, 0.97)))
+            place = max(place + gap, front + 0.08 + (0.8 - front) * behind)
+            # A crowd on one zone spreads out, and leaves room for those behind it.
+            place = min(place, LAST_PLACE - gap * (len(zones) - rank))
+            figures.append(self._figure(view.pawns[pursuer], place))
         return figures
 
     def _figure(self, pawn: PawnView, place: float) -> Figure:
@@ -150,8 +184,6 @@ class Stage(BoardPanel):
                 pose = "fly"
             if own.collapsed or self._has_fallen(pawn):
                 pose = "fallen"
-            if pose == "leap" and stride:
-                name += f" {stride.height}×{stride.length} m"
         if pawn.side == "pursued":
             return Figure(name, f"({sign})", "ink", place, pose, stride)
         return Figure(name, f"[{sign}]", "bad", place, pose, stride)
