@@ -48,7 +48,15 @@ def test_the_french_agrees_with_each_pawn(pawn, sentences):
 
 @pytest.mark.parametrize(
     ("environment", "code"),
-    [({"LANG": "fr_CA.UTF-8"}, "fr"), ({"LANG": "fr_FR", "LC_ALL": "C"}, "en"), ({}, None)],
+    [
+        ({"LANG": "fr_CA.UTF-8"}, "fr"),
+        ({"LANG": "fr_FR", "LC_ALL": "C"}, "en"),
+        ({}, None),
+        ({"LANG": "de_DE.UTF-8", "LANGUAGE": "de:fr"}, "fr"),
+        ({"LANG": "fr_FR.UTF-8", "LANGUAGE": "de:en_GB:fr"}, "en"),
+        ({"LANGUAGE": "fr_BE"}, "fr"),
+        ({"LANG": "fry_NL"}, "en"),
+    ],
 )
 def test_the_language_of_a_locale(environment, code):
     assert locale_language(environment) == code
