@@ -6,6 +6,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
+from textual.geometry import Offset
 from textual.widget import Widget
 
 from barsoom.message import Message, say
@@ -183,6 +184,9 @@ class Typing(Dialog):
         self.line.press(key)
         self.show()
 
+    def point(self, at: Offset) -> None:
+        self.line.point(at)
+
     def paste(self, text: str) -> None:
         self.line.paste(text)
         self.show()
@@ -243,3 +247,9 @@ class Search(Typing):
             Action("enter", say("choose"), self.picker.choose),
             Action("escape", BACK, self.close),
         ]
+
+    def press(self, key: str) -> None:
+        if key in ("home", "end") and self.line.value:
+            self.press_other(key)
+        else:
+            super().press(key)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
+from textual.geometry import Offset
 from textual.screen import Screen
 
 from barsoom.faults import log_fault
@@ -106,6 +107,9 @@ class Page(Screen[object], inherit_bindings=False):
 
     def press_other(self, key: str) -> None:
         """A key that is no action's."""
+
+    def point(self, at: Offset) -> None:
+        """The mouse was pressed here. This comes before any later key, unlike a widget's click."""
 
     def paste(self, text: str) -> None:
         """Pasted text never runs an action."""

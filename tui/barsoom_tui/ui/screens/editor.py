@@ -7,6 +7,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.geometry import Offset
 
 from barsoom.chase.keys import MAX_PAWNS, RATING_KEYS
 from barsoom.chase.pawns import Side
@@ -106,6 +107,10 @@ class EditorScreen(Page):
             entry.type(key)
         else:
             super().press(key)
+
+    def point(self, at: Offset) -> None:
+        if at in self.keys.region or at in self.subjects.region:
+            self.on_keys = at in self.keys.region
 
     def paste(self, text: str) -> None:
         entry = self._text_entry or self.keys.entries[0]

@@ -230,4 +230,4 @@ class HeatMapDialog(Study):
         return [self.map]
 
     def press_other(self, key: str) -> None:
-        self.map.turn({"up": -1, "down": 1}.get(key, 0))
+        self.map.turn_by_key(key)

@@ -28,7 +28,8 @@ class RulesReference(Typing):
         self.text.styles.height = max(1, self.size.height - 4)
 
     def press_other(self, key: str) -> None:
-        if key in ("up", "down", "pageup", "pagedown"):
+        ends = () if self.line.value else ("home", "end")
+        if key in ("up", "down", "pageup", "pagedown", *ends):
             self.text.turn_by_key(key)
         else:
             self.text.first_row = 0

@@ -17,6 +17,7 @@ from barsoom_tui.ui.page import Page
 from barsoom_tui.ui.widgets.bars import TitleBar
 from barsoom_tui.ui.widgets.dice import DicePanel
 from barsoom_tui.ui.widgets.log import LogPanel
+from barsoom_tui.ui.widgets.panel import ALL_THE_WAY
 from barsoom_tui.ui.widgets.pawns import PawnsPanel
 from barsoom_tui.ui.widgets.stage import Stage
 from barsoom_tui.ui.widgets.track import TrackPanel
@@ -162,6 +163,8 @@ class BoardPage(TablePage):
             Action("down", None, lambda: turn(1)),
             Action("pageup", None, lambda: self.story.turn(3 - max(4, self.story.size.height))),
             Action("pagedown", None, lambda: self.story.turn(max(4, self.story.size.height) - 3)),
+            Action("home", None, lambda: self.story.turn(-ALL_THE_WAY)),
+            Action("end", None, lambda: self.story.turn(ALL_THE_WAY)),
         ]
 
     def share_rows(self, width: int, height: int) -> Rows:

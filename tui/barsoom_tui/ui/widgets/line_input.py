@@ -1,5 +1,10 @@
 """One line of typing. Its page hands it the keys, so that they stay in order."""
 
+from itertools import accumulate
+
+from rich.cells import cell_len
+from textual import events
+from textual.geometry import Offset
 from textual.widgets import Input
 
 from barsoom.message import UNPRINTABLE
@@ -10,6 +15,12 @@ _EDITS = {
     "delete": Input.action_delete_right,
     "left": Input.action_cursor_left,
     "right": Input.action_cursor_right,
+    "ctrl+left": Input.action_cursor_left_word,
+    "ctrl+right": Input.action_cursor_right_word,
+    "alt+left": Input.action_cursor_left_word,
+    "alt+right": Input.action_cursor_right_word,
+    "ctrl+backspace": Input.action_delete_left_word,
+    "ctrl+delete": Input.action_delete_right_word,
     "home": Input.action_home,
     "ctrl+a": Input.action_home,
     "end": Input.action_end,
@@ -31,6 +42,16 @@ class LineInput(Input):
             _EDITS[key](self)
         elif key == "space" or len(key) == 1:
             self.paste(" " if key == "space" else key)
+
+    def point(self, at: Offset) -> None:
+        if at in self.region:
+            column = at.x - self.content_region.x + self.scroll_offset.x
+            widths = accumulate(map(cell_len, self.value))
+            self.cursor_position = sum(width <= column for width in widths)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """``point`` has placed the cursor, and later keys may have moved it since."""
+        event.prevent_default()
 
     def paste(self, text: str) -> None:
         self.insert_text_at_cursor(UNPRINTABLE.sub("", text))

@@ -16,6 +16,8 @@ from barsoom_tui.ui.palette import Palette
 if TYPE_CHECKING:
     from barsoom_tui.ui.app import BarsoomApp
 
+ALL_THE_WAY = 10**7
+
 
 class Panel(Widget):
     app: "BarsoomApp"
@@ -51,6 +53,11 @@ class Panel(Widget):
         """Scrolls; ``window`` keeps it within bounds."""
         self.first_row += rows
         self.repaint()
+
+    def turn_by_key(self, key: str) -> None:
+        page = max(1, self.size.height - 3)
+        steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "space": page}
+        self.turn((steps | {"home": -ALL_THE_WAY, "end": ALL_THE_WAY}).get(key, 0))
 
     def window(self, canvas: Canvas, rows: int, room: int, follow: int | None = None) -> range:
         """The rows that fit. The lower edge says how many more there are."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 from textual.content import Content
+from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
@@ -69,20 +70,50 @@ class Picker(OptionList, can_focus=False):
             self.set_options(
                 Option(Content(printable(text)), disabled=heading) for text, heading in shown
             )
-        usable = [index for index, (_, heading) in enumerate(shown) if not heading]
+        usable = self._usable
         self.highlighted = next(
             (index for index in usable if index >= at), max(usable, default=None)
         )
         if title:
             self.border_title = Content(printable(title))
+        self._mark_place()
 
     def actions(self) -> list[Action]:
         return [
             Action("up", None, self.action_cursor_up),
             Action("down", None, self.action_cursor_down),
-            Action("pageup", None, self.action_page_up),
-            Action("pagedown", None, self.action_page_down),
+            Action("pageup", None, lambda: self._jump(-max(1, self.size.height))),
+            Action("pagedown", None, lambda: self._jump(max(1, self.size.height))),
+            Action("home ctrl+home", None, self.action_first),
+            Action("end ctrl+end", None, self.action_last),
         ]
+
+    def on_resize(self) -> None:
+        self.scroll_to_highlight()
+        self._mark_place()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._mark_place()
+
+    @property
+    def _usable(self) -> list[int]:
+        return [index for index, (_, heading) in enumerate(self._shown) if not heading]
+
+    def _jump(self, rows: int) -> None:
+        """Textual's own paging fails on a list that has had no room to be drawn."""
+        goal = (self.highlighted or 0) + rows
+        self.highlighted = min(
+            self._usable, key=lambda index: (abs(index - goal), -index * rows), default=None
+        )
+
+    def _mark_place(self) -> None:
+        """A list that does not fit says where its cursor is, on the nearest frame."""
+        usable, mark = self._usable, ""
+        if self.highlighted in usable and 0 < self.size.height < len(self._shown):
+            mark = f"{usable.index(self.highlighted) + 1}/{len(usable)}"
+        frame = self if self.has_class("framed") else self.parent
+        if isinstance(frame, Widget) and (frame.border_subtitle or "") != mark:
+            frame.border_subtitle = mark
 
     def choose(self) -> None:
         if self.entry and self.entry.choose:

@@ -47,11 +47,6 @@ class TextPanel(Panel):
             if self.styles.height and self.styles.height.is_auto:
                 self.refresh(layout=True)
 
-    def turn_by_key(self, key: str) -> None:
-        page = max(1, self.size.height - 3)
-        steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "space": page}
-        self.turn((steps | {"home": -(10**6), "end": 10**6}).get(key, 0))
-
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._rows(width))
 
