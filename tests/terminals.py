@@ -61,6 +61,13 @@ class Glass:
         await self.until(lambda: wanted in self.text)
         return self.text
 
+    @property
+    def is_put_back(self):
+        """On the usual screen, with a cursor, line wrapping and no mouse reports."""
+        last = self.received.rfind
+        modes = ((b"1049l", b"1049h"), (b"25h", b"25l"), (b"7h", b"7l"), (b"1000l", b"1000h"))
+        return all(last(b"\x1b[?" + good) > last(b"\x1b[?" + bad) >= 0 for good, bad in modes)
+
     async def quiet(self, seconds=0.3):
         size = None
         while size != len(self.received):
@@ -102,6 +109,7 @@ async def on_pty(command, size=(80, 24), **environment):
 
     line = os.fdopen(near, "wb", buffering=0)
     glass.send, glass.hang_up = lambda keys: line.write(keys.encode()), hang_up
+    glass.send_bytes = line.write
     loop.add_reader(near, read)
     try:
         yield glass
@@ -161,8 +169,7 @@ async def hosting(game):
     try:
         yield host
     finally:
-        host.close()
-        await host.wait_closed()
+        await host.shut_down()
         game.table.close()
 
 

@@ -15,7 +15,7 @@ from barsoom_tui.terminal import Terminal, to_ascii
     ],
 )
 def test_what_a_terminal_can_show(environment, terminal):
-    assert Terminal.of(environment) == terminal
+    assert Terminal.of(environment)[:2] == terminal
 
 
 def test_ascii_keeps_columns_aligned():

@@ -1,5 +1,7 @@
 """What a terminal can show, judged from its own environment: one host serves many."""
 
+import os
+import sys
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
@@ -7,6 +9,7 @@ from typing import Literal, NamedTuple
 
 Colours = Literal["truecolor", "256", "16", "none"]
 
+SCREENLESS_TERMS = ("dumb", "unknown")
 _BARE_TERMS = ("dumb", "vt52", "vt100", "vt102", "vt220")
 _TRUECOLOR_TERMS = ("direct", "kitty", "alacritty", "foot", "wezterm", "ghostty")
 _LOOKALIKES = {
@@ -16,18 +19,35 @@ _LOOKALIKES = {
     "x": "×", "~": "≈", " ": "\xa0\u202f", "e": "œ",
 }  # fmt: skip
 _ASCII = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in glyphs}
+# The usual fonts of the Linux console lack these.
+_CONSOLE = str.maketrans("▀▄▔▌▐▏▕▎▊▉▓▁▂▃▅▆▇□▷○◆►◄★", '"_=││││││█▒__░▒▒█·>o●▶◀*')
 
 
 class Terminal(NamedTuple):
     colours: Colours = "truecolor"
     unicode: bool = True
+    linux_console: bool = False
 
     @classmethod
     def of(cls, environment: Mapping[str, str]) -> "Terminal":
-        return cls(_colours(environment), _has_unicode(environment))
+        console = environment.get("TERM", "").startswith("linux")
+        return cls(_colours(environment), _has_unicode(environment), console)
+
+    @classmethod
+    def here(cls) -> "Terminal":
+        # A Windows console has every colour, and sets no variable to say so.
+        usual = {"COLORTERM": "truecolor"} if sys.platform == "win32" else {}
+        return cls.of({**usual, **os.environ})
+
+    @property
+    def has_blocks(self) -> bool:
+        """Whether pictures and large letters can be made of half cells."""
+        return self.unicode and not self.linux_console
 
     def spell(self, text: str) -> str:
-        return text if self.unicode else to_ascii(text)
+        if not self.unicode:
+            return to_ascii(text)
+        return text.translate(_CONSOLE) if self.linux_console else text
 
 
 def to_ascii(text: str) -> str:

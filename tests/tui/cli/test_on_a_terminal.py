@@ -1,13 +1,14 @@
 """The real program on a real pty."""
 
 import asyncio
+import re
 import signal
 
 import pytest
 
 from barsoom.storage.folders import newest_first, saves_folder
 from barsoom.storage.saves import read_save
-from tests.terminals import BARSOOM, on_pty
+from tests.terminals import BARSOOM, on_pty, over_ssh
 
 
 async def test_a_chase_outlives_a_hang_up_and_an_idle_screen_sends_nothing():
@@ -71,3 +72,69 @@ async def test_only_the_phrase_leaves_a_kiosk():
         terminal.send("au revoir")
         await terminal.until(lambda: terminal.ended)
         assert terminal.process.wait() == 0
+
+
+@pytest.mark.parametrize("arguments", [("play", "mossy-plain"), ("demo", "--kiosk")])
+async def test_no_byte_ends_the_app(arguments):
+    async with on_pty([BARSOOM, *arguments]) as terminal:
+        await terminal.sees("BARSOOM")
+        terminal.send_bytes(b"\xe9x\x1b[MC\x900\x1b[1114112u\xff\xfe\x1b[1:2uxf")
+        await terminal.until(lambda: re.search("Pions|visite", terminal.text))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+@pytest.mark.parametrize("arguments", [(), ("demo", "--kiosk")])
+async def test_a_signal_puts_the_terminal_back(arguments, ending):
+    async with on_pty([BARSOOM, *arguments]) as terminal:
+        await terminal.until(lambda: re.search("Settings|Press any key", terminal.text))
+        terminal.process.send_signal(ending)
+        await terminal.until(lambda: terminal.ended)
+        assert (terminal.is_put_back, terminal.process.wait()) == (True, 128 + ending)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, "window", "quit"])
+async def test_a_host_that_ends_puts_its_guests_terminals_back(ending):
+    async with on_pty([BARSOOM, "host", "mossy-plain", "--port", 0]) as gm:
+        await gm.sees("Spectators")
+        port, token = re.search(r"Issia +ssh -p (\d+) (\S+)@", gm.text).groups()
+        async with over_ssh(int(port), token) as issia:
+            await issia.sees("▶ Issia")
+            if ending == "window":
+                gm.hang_up()
+            elif ending == "quit":
+                gm.send("qq\x1b[B\r")
+            else:
+                gm.process.send_signal(ending)
+            await issia.until(lambda: issia.ended)
+            assert issia.is_put_back and b"connect with the same line" in issia.received
+        await gm.until(lambda: gm.process.poll() is not None)
+
+
+async def test_the_linux_console_gets_only_the_signs_that_its_fonts_have():
+    async with on_pty([BARSOOM, "--lang", "fr"], (160, 48), TERM="linux", COLORTERM="") as terminal:
+        await terminal.sees("Réglages")
+        terminal.send("\r1111\r")
+        await terminal.sees("▶ Gworls")
+        terminal.send("v")
+        await terminal.sees("contraste")
+        assert not set("▀▄○□▷▔▁▂▃▅▆▇◆") & set(terminal.received.decode())
+
+
+@pytest.mark.parametrize("colours", ["truecolor", ""])
+async def test_a_click_puts_the_cursor_where_it_fell_and_chooses_from_a_list(colours):
+    async with on_pty([BARSOOM, "play", "mossy-plain"], COLORTERM=colours) as terminal:
+
+        async def click(text):
+            rows = (await terminal.sees(text)).splitlines()
+            y = max(y for y, row in enumerate(rows, 1) if text in row)
+            x = rows[y - 1].index(text) + 1
+            terminal.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
+
+        await terminal.sees("▶ Issia")
+        terminal.send(":note the gate")
+        await click("gate")
+        terminal.send("old \x1b[1;5D\x1b[1;5Dby \r")
+        await terminal.sees("GM's note: by the old gate")
+        terminal.send("g")
+        await click("○ easy leaps")
+        await terminal.sees("Issia chooses easy leaps")

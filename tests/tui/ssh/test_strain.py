@@ -34,7 +34,7 @@ async def test_a_guest_gets_the_game_and_nothing_else(tmp_path):
                 await gm.connection.create_session(asyncssh.SSHClientSession)
             options = host.doors[-1].connection._options
             assert (options.agent_forwarding, options.x11_forwarding) == (False, False)
-            assert options.keepalive_interval and options.login_timeout <= 10
+            assert options.keepalive_interval and options.login_timeout == 60
 
 
 async def test_not_even_a_remote_gm_touches_the_disk_or_stops_the_host(tmp_path, monkeypatch):

@@ -2,14 +2,18 @@
 
 import asyncio
 import re
+import shutil
 import stat
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from barsoom.seats import Seat
 from barsoom.storage.saves import read_save
 from barsoom_tui.home_folder import home_folder
+from barsoom_tui.ssh.host import Host
+from barsoom_tui.ssh.roster import Roster
 from tests.sitting import sit_chase
 from tests.support import FIXTURES, GWORLS, ISSIA, KICKAHA, NOVICE, Game
 from tests.terminals import BARSOOM, hosting, on_pty, openssh, over_ssh, start_host
@@ -167,8 +171,9 @@ async def test_openssh_is_told_no(command):
         async with on_pty([*openssh(host.port, user), *command]) as client:
             await client.until(lambda: client.ended)
             assert (
-                b"exec request failed" if command else b"No seat has this token"
+                b"exec request failed" if command else b"This line is wrong, or it was renewed"
             ) in client.received
+            assert b"assword" not in client.received and b"denied" not in client.received
 
 
 async def test_a_port_in_use_is_refused_and_leaves_no_save(tmp_path):
@@ -188,3 +193,68 @@ async def test_a_port_in_use_is_refused_and_leaves_no_save(tmp_path):
         True,
         False,
     )
+
+
+@pytest.mark.skipif(not shutil.which("dbclient"), reason="Dropbear is not installed")
+async def test_dropbear_connects(tmp_path):
+    async with hosting(Game()) as host:
+        command = ["dbclient", "-y", "-y", "-p", host.port, f"{host.users['Issia']}@127.0.0.1"]
+        async with on_pty(command, HOME=str(tmp_path)) as issia:
+            await issia.sees("▶ Issia · pace")
+
+
+async def test_a_dumb_terminal_gets_plain_mode_with_echo_and_erase():
+    async with hosting(Game()) as host, host.join("Issia", term="dumb") as issia:
+        await issia.sees("\nAn empty line rolls.")
+        issia.send("33é\x7f1\r")
+        await issia.sees("\n331\nIssia takes easy leaps, 3 3 1")
+        issia.send("\x04")
+        await issia.until(lambda: issia.ended)
+        assert b"\x1b" not in issia.received
+
+
+async def test_a_token_never_passes_to_another_character():
+    game = Game().play("add pursued Kickaha")
+    async with hosting(game) as host, host.join("Kickaha") as kickaha:
+        await kickaha.sees("▶ Kickaha")
+        game.play("set Kickaha name Paul", "undo", "undo", "redo")
+        assert host.roster.seat_of(host.users["Kickaha"]) == Seat("player", 3)
+        game.play("undo", "add pursued Phtie")
+        assert host.roster.seat_of(host.users["Kickaha"]) is None
+        await kickaha.until(lambda: kickaha.ended)
+        assert b"Your character has left" in kickaha.received
+
+
+def test_tokens_of_the_first_release_still_work_and_a_cut_file_is_reported():
+    table = Game().table
+    Roster(table).seats()
+    (path,) = (home_folder() / "seats").iterdir()
+    path.write_text('{"gm": "aaaa", "player 1": "bbbb", "spectator": "cccc"}')
+    assert (Roster(table).seat_of("bbbb"), Roster(table).warning) == (Seat("player", 1), None)
+    path.write_bytes(path.read_bytes()[:20])
+    assert "every seat has a new one" in str(Roster(table).warning)
+
+
+@pytest.mark.parametrize(
+    ("listen", "line", "hint"),
+    [
+        ("0.0.0.0", "t@192.0.2.7", "try: 172.17.0.1"),
+        ("::", "t@2001:db8::7", "Host key"),
+        ("::1", "t@::1", "ssh -L 22:[::1]:22 LOGIN@192.0.2.7"),
+    ],
+)
+def test_the_printed_lines_give_addresses(monkeypatch, listen, line, hint):
+    """Nothing listens here, and nothing is sent."""
+    networks = {
+        "lo": ["127.0.0.1", ("::1", 0, 0)],
+        "docker0": ["172.17.0.1"],
+        "wlan0": [("fe80::1", 0, 3), "192.0.2.7", ("2001:db8::7", 0, 0)],
+    }
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip) for ip in ips])
+        for name, ips in networks.items()
+    ]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
+    host = Host(Game().table, "en")
+    host.address, host.port = listen, 22
+    assert host.line("t") == f"ssh -p 22 {line}" and hint in str(host.directions()[-1])

@@ -1,6 +1,5 @@
 """``barsoom demo``"""
 
-import os
 from time import monotonic
 
 from barsoom.errors import InvalidInputError
@@ -9,7 +8,7 @@ from barsoom.reading import read_text
 from barsoom.table import seed_or_fresh
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
-from barsoom_tui.cli.launch import require_screen, run_app, running
+from barsoom_tui.cli.launch import CrashError, require_screen, run_app
 from barsoom_tui.cli.usage import Value, command, number, option
 from barsoom_tui.terminal import Terminal
 
@@ -50,7 +49,7 @@ def demo(tr: Language, seed: int | None, kiosk: bool, exit_phrase: str, idle: in
     def stand() -> StandApp:
         settings = Settings.load()
         return StandApp(
-            Terminal.of(os.environ),
+            Terminal.here(),
             Settings(theme=settings.theme, motion=settings.motion),
             tr.code,
             seed_or_fresh(seed),
@@ -62,9 +61,11 @@ def demo(tr: Language, seed: int | None, kiosk: bool, exit_phrase: str, idle: in
         run_app(stand())
         return
     while True:
-        app, started = stand(), monotonic()
-        with running(app):
-            app.run()
-            if not app.crash or monotonic() - started < RESTART_SECONDS:
-                return
-            app.crash = None
+        started = monotonic()
+        try:
+            run_app(stand())
+        except CrashError:
+            if monotonic() - started < RESTART_SECONDS:
+                raise
+        else:
+            return

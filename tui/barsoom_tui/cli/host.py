@@ -1,6 +1,5 @@
 """``barsoom host``"""
 
-import signal
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,8 +11,9 @@ from barsoom.text.columns import columns
 from barsoom.text.language import Language
 from barsoom.viewer import Viewer
 from barsoom_tui.cli import options
-from barsoom_tui.cli.launch import has_screen, local_app, running
+from barsoom_tui.cli.launch import has_screen, local_app, serve_app
 from barsoom_tui.cli.output import complain, print_json, print_lines
+from barsoom_tui.cli.signals import ending_signals
 from barsoom_tui.cli.sources import open_table
 from barsoom_tui.cli.usage import command, number, option
 
@@ -73,8 +73,7 @@ def host(
             else:
                 await _serve_with_screen(server)
         finally:
-            server.close()
-            await server.wait_closed()
+            await server.shut_down()
 
     with closing(open_table(tr, source, seed, save, rules, take_over)) as table:
         asyncio.run(serve(table))
@@ -85,20 +84,24 @@ async def _serve_with_screen(server: "Host") -> None:
 
     app = local_app(ChaseScreen(Viewer(server.table), server))
     server.code = app.tr.code
-    with running(app):
-        await app.run_async()
+    app.farewells.append(server.shut_down)
+    await serve_app(app)
 
 
 async def _serve_headless(server: "Host", tr: Language, as_json: bool) -> None:
     import asyncio
 
     stopped = asyncio.Event()
-    for number_ in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number_, stopped.set)
+    with ending_signals(stopped.set):
+        _announce(server, tr, as_json)
+        await stopped.wait()
+        await server.shut_down()
+
+
+def _announce(server: "Host", tr: Language, as_json: bool) -> None:
     table = server.table
     seats = {seat: token for seat, token in server.roster.seats().items() if token}
-    if table.warning:
-        complain(tr, [table.warning])
+    complain(tr, filter(None, (table.warning, server.roster.warning)))
     if as_json:
         listed = [
             {"role": seat.role}
@@ -112,4 +115,3 @@ async def _serve_headless(server: "Host", tr: Language, as_json: bool) -> None:
         rows = [(tr(join(server.seat_name(s))), server.line(token)) for s, token in seats.items()]
         last = say("Saving to {path}. Ctrl-C closes the table.", path=str(table.path))
         print_lines([*columns(rows), "", *map(tr, (*server.directions(), last))])
-    await stopped.wait()

@@ -1,28 +1,30 @@
 """Starts the app in this terminal."""
 
 import os
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import redirect_stderr
 from pathlib import Path
-from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 import click
 
 from barsoom.errors import BarsoomError, InvalidInputError
 from barsoom.message import say
+from barsoom_tui.cli.signals import HANG_UP, EndedBySignal, ending_signals
+from barsoom_tui.terminal import SCREENLESS_TERMS, Terminal
 
 if TYPE_CHECKING:
     from barsoom_tui.ui.app import BarsoomApp
     from barsoom_tui.ui.page import Page
 
-HANG_UP_SECONDS = 0.25
+
+class CrashError(BarsoomError):
+    pass
 
 
 def has_screen() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    screenless = os.environ.get("TERM") in SCREENLESS_TERMS
+    return sys.stdin.isatty() and sys.stdout.isatty() and not screenless
 
 
 def require_screen() -> None:
@@ -34,7 +36,6 @@ def require_screen() -> None:
 
 def local_app(first: "Page") -> "BarsoomApp":
     """``--lang`` comes before the user's setting, and the setting before the locale."""
-    from barsoom_tui.terminal import Terminal
     from barsoom_tui.ui.app import BarsoomApp
     from barsoom_tui.ui.settings import Settings
 
@@ -42,40 +43,31 @@ def local_app(first: "Page") -> "BarsoomApp":
     ctx = click.get_current_context()
     settings = Settings.load()
     code = ctx.meta.get("lang") or settings.language or ctx.obj.code
-    return BarsoomApp(first, Terminal.of(os.environ), settings, code)
+    return BarsoomApp(first, Terminal.here(), settings, code)
 
 
-@contextmanager
-def _ending_with_the_terminal() -> Iterator[None]:
-    """Under ``make run``, make gets the hang-up, and Textual would spin with the save locked."""
-    terminal, done = sys.stdin.fileno(), Event()
-
-    def watch() -> None:
-        while not done.wait(HANG_UP_SECONDS):
-            if not os.isatty(terminal):
-                # As the signal would: each action is saved already, and no screen is left to mend.
-                os._exit(128 + signal.SIGHUP)
-
-    Thread(target=watch, name="hang-up", daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
-
-
-@contextmanager
-def running(app: "BarsoomApp") -> Iterator[None]:
-    """While the app has the terminal, a library's stray warning must not land on it."""
+async def serve_app(app: "BarsoomApp") -> None:
+    """However it ends, this terminal and every guest's are put back as they were."""
+    # While the app has the terminal, a library's stray warning must not land on it.
     with (
-        Path(os.devnull).open("w") as nowhere,
+        Path(os.devnull).open("w", encoding="utf-8") as nowhere,
         redirect_stderr(nowhere),
-        _ending_with_the_terminal(),
+        ending_signals(app.exit) as received,
     ):
-        yield
+        try:
+            await app.run_async()
+        finally:
+            for farewell in app.farewells:
+                await farewell()
+    if not sys.stdin.isatty():
+        raise EndedBySignal(HANG_UP)
+    if received:
+        raise EndedBySignal(received[0])
     if app.crash:
-        raise BarsoomError(app.crash)
+        raise CrashError(app.crash)
 
 
 def run_app(app: "BarsoomApp") -> None:
-    with running(app):
-        app.run()
+    import asyncio
+
+    asyncio.run(serve_app(app))

@@ -25,7 +25,7 @@ def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     text = "".join(f"{line}\n" for line in lines)
     if stream.isatty():
-        text = Terminal.of(os.environ).spell(text)
+        text = Terminal.here().spell(text)
     try:
         _write(stream, text)
     except UnicodeEncodeError:
@@ -77,7 +77,7 @@ def problems_of(error: BarsoomError) -> list[Message]:
 @contextmanager
 def progress(total: int) -> Iterator[Callable[[int], bool]]:
     """Yields a ``go_on`` that shows a bar once the work is long, and says no after Ctrl-C."""
-    stopped = drawn = False
+    stopped, drawn = False, 0
     due = monotonic() + 0.5
 
     def stop(*_: object) -> None:
@@ -88,7 +88,7 @@ def progress(total: int) -> Iterator[Callable[[int], bool]]:
         nonlocal due, drawn
         if monotonic() > due:
             text = f"{bar(done / total, 30):·<30} {done / total:4.0%}  {done}/{total}"
-            drawn = sys.stderr.isatty()
+            drawn = len(text) if sys.stderr.isatty() else 0
             due = monotonic() + (0.1 if drawn else 5)
             _write(sys.stderr, f"\r{to_ascii(text)}" if drawn else f"{done}/{total}\n")
         return not stopped
@@ -99,4 +99,4 @@ def progress(total: int) -> Iterator[Callable[[int], bool]]:
     finally:
         signal.signal(signal.SIGINT, previous)
         if drawn:
-            _write(sys.stderr, "\r\x1b[K")
+            _write(sys.stderr, f"\r{' ' * drawn}\r")

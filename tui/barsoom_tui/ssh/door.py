@@ -13,6 +13,7 @@ from barsoom.seats import Seat
 from barsoom.text.language import language
 from barsoom.viewer import Viewer
 from barsoom_tui.ssh.guest import Guest
+from barsoom_tui.terminal import to_ascii
 
 if TYPE_CHECKING:
     from barsoom_tui.ssh.host import Host
@@ -26,6 +27,7 @@ class Door(asyncssh.SSHServer):
     def __init__(self, host: "Host") -> None:
         self.host = host
         self.seat: Seat | None = None
+        self.holder: str | None = None
         self.guest: Guest | None = None
         self._tried = False
 
@@ -49,16 +51,20 @@ class Door(asyncssh.SSHServer):
         self._tried = True
         seat = self.host.roster.seat_of(username)
         if seat and (len(self.host.online) < MAX_CONNECTIONS or self.host.make_room(seat)):
-            self.seat = seat
+            self.seat, self.holder = seat, self.host.roster.holder(seat)
             self.host.table.announce()
             return False
         refusal = (
             say("The table is full.")
             if seat
-            else say("No seat has this token. Ask the GM for your line.")
+            else say("This line is wrong, or it was renewed. Ask the GM for yours.")
         )
-        self.connection.send_auth_banner(language(self.host.code)(refusal) + "\n")
+        # Nothing is known yet of the client's terminal.
+        text = to_ascii(language(self.host.code)(refusal))
+        self.connection.send_auth_banner(f"{text}\n")
         await asyncio.sleep(REFUSAL_SECONDS)
+        # Left to go on, a client would ask for a password that does not exist.
+        self.connection.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, text)
         return True
 
     def session_requested(self) -> Guest | bool:

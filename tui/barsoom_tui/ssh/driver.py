@@ -1,19 +1,18 @@
-"""A Textual driver for an SSH channel. Its parser is private to Textual, whose version is bound."""
+"""A Textual driver for an SSH channel."""
 
 import asyncio
-import codecs
 from collections.abc import Iterable
 from contextlib import suppress
 from time import monotonic
 from typing import Any, ClassVar
 
 from textual import constants, events
-from textual._xterm_parser import XTermParser
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
 from barsoom_tui.ssh.wire import Wire
+from barsoom_tui.ui.keyboard import Keyboard
 
 # The other screen, no cursor, no wrapping, bracketed paste, and clicks but no mouse motion.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1006h"
@@ -22,7 +21,6 @@ _LEAVE = "\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
 _ACCEPTED = (events.Key, events.Paste, events.MouseEvent)
 
 CHUNK = 32
-LONGEST_PASTE = 8192
 RESIZE_SECONDS = 0.1
 # In a burst, a guest rests this many times as long as its last key kept the host busy.
 REST = 2
@@ -68,33 +66,22 @@ class ChannelDriver(Driver):
         self._app.screen.refresh()
 
     async def _read(self) -> None:
-        wire, parser, size = self.wire, XTermParser(), None
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        unparsed, escape_wait = 0, None
+        wire, keyboard, size, escape_wait = self.wire, Keyboard(), None, None
         while wire.unread or not wire.ended:
             if wire.size != size:
                 settling, size = size is not None, wire.size
                 self.process_message(events.Resize(Size(*size), Size(*size)))
                 await asyncio.sleep(RESIZE_SECONDS * settling)
-            elif text := decoder.decode(wire.take(CHUNK)):
-                unparsed += len(text)
-                try:
-                    parsed = list(parser.feed(text))
-                except Exception:
-                    parsed, unparsed = [], LONGEST_PASTE
-                if unparsed >= LONGEST_PASTE:
-                    parser = XTermParser()
-                unparsed *= not parsed and unparsed < LONGEST_PASTE
-                await self._deliver(parsed)
-                # A lone Escape is only known for one once nothing has followed it.
-                escape_wait = 1.1 * constants.ESCAPE_DELAY if "\x1b" in text else None
-            elif not wire.unread:
+            elif data := wire.take(CHUNK):
+                await self._deliver(keyboard.feed(data))
+                escape_wait = 1.1 * constants.ESCAPE_DELAY if b"\x1b" in data else None
+            else:
                 wire.wake.clear()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(wire.wake.wait(), escape_wait)
                 if escape_wait and not wire.wake.is_set():
                     escape_wait = None
-                    await self._deliver(list(parser.tick()))
+                    await self._deliver(keyboard.tick())
         self._app.exit()
 
     async def _deliver(self, parsed: Iterable[Message]) -> None:

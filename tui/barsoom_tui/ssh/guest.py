@@ -1,4 +1,4 @@
-"""One guest's channel: the app if it has a terminal, plain mode if not."""
+"""One guest's channel: the app if its terminal can show one, plain mode if not."""
 
 import asyncio
 import contextvars
@@ -17,8 +17,9 @@ from barsoom.viewer import Viewer
 from barsoom_tui.crashes import report_crash
 from barsoom_tui.plain import PlainGame
 from barsoom_tui.ssh.driver import ChannelDriver
+from barsoom_tui.ssh.line_discipline import LineDiscipline
 from barsoom_tui.ssh.wire import Wire
-from barsoom_tui.terminal import Terminal
+from barsoom_tui.terminal import SCREENLESS_TERMS, Terminal
 from barsoom_tui.ui.app import BarsoomApp
 from barsoom_tui.ui.screens.chase import ChaseScreen
 from barsoom_tui.ui.settings import Settings
@@ -40,6 +41,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         self.app: BarsoomApp | None = None
         self._connection = connection
         self._parting: Message | None = None
+        self._discipline: LineDiscipline | None = None
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel = chan
@@ -49,13 +51,16 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         return True
 
     def session_started(self) -> None:
+        if self._channel.get_terminal_type() in SCREENLESS_TERMS:
+            echoes = self._channel.get_terminal_mode(asyncssh.PTY_ECHO) != 0
+            self._discipline = LineDiscipline(self.wire, echoes)
         # A fresh context, or this app would take another for the active one.
         task = asyncio.get_running_loop().create_task(self._serve(), context=contextvars.Context())
         self.host.tasks.add(task)
         task.add_done_callback(self.host.tasks.discard)
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
-        self.wire.receive(data)
+        (self._discipline or self.wire).receive(data)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         self.wire.resize(width, height)
@@ -77,7 +82,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         code = locale_language(environment) or self.host.code
         status, terminal = 0, Terminal.of(environment)
         try:
-            if self._channel.get_terminal_type() is None:
+            if self._channel.get_terminal_type() is None or self._discipline:
                 await self._play_plain(code, terminal)
             else:
                 status = await self._play(code, terminal)
@@ -116,9 +121,10 @@ class Guest(asyncssh.SSHServerSession[bytes]):
 
     async def _play_plain(self, code: str, terminal: Terminal) -> None:
         game, wire = PlainGame(self.viewer, language(code)), self.wire
+        newline = "\r\n" if self._discipline else "\n"
 
         def send(lines: list[str]) -> None:
-            wire.write(terminal.spell("".join(f"{line}\n" for line in lines)))
+            wire.write(terminal.spell("".join(line + newline for line in lines)))
 
         send(game.opening())
         self.host.table.listeners.append(wire.wake.set)

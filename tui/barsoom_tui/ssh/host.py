@@ -14,10 +14,12 @@ from barsoom.seats import Seat
 from barsoom.storage.files import cause_of, located, read_bytes, write_over
 from barsoom.table import Table
 from barsoom_tui.home_folder import home_folder
+from barsoom_tui.ssh.addresses import own_addresses
 from barsoom_tui.ssh.door import Door
 from barsoom_tui.ssh.roster import Roster
 
-LOGIN_SECONDS = 10.0
+# A first-time guest is asked about the host's key, and may well compare it with the GM.
+LOGIN_SECONDS = 60.0
 KEEPALIVE_SECONDS = 20
 
 
@@ -59,6 +61,8 @@ class Host:
                 port,
                 server_factory=lambda: Door(self),
                 server_host_keys=[self._key],
+                # Dropbear guesses this one. asyncssh misjudges that unless we prefer it too.
+                kex_algs="^curve25519-sha256",
                 compression_algs=["zlib@openssh.com", "none"],
                 login_timeout=LOGIN_SECONDS,
                 keepalive_interval=KEEPALIVE_SECONDS,
@@ -73,15 +77,21 @@ class Host:
             hint = say("Choose another --port or --listen.")
             raise BarsoomError(located(f"{address}:{port}", cause_of(error)), hint) from None
         self.port = self._server.get_port()
+        self.table.listeners.append(self._check_seats)
 
     def line(self, token: str) -> str:
         everywhere = ipaddress.ip_address(self.address).is_unspecified
-        return f"ssh -p {self.port} {token}@{socket.gethostname() if everywhere else self.address}"
+        address = own_addresses(self.address)[0] if everywhere else self.address
+        return f"ssh -p {self.port} {token}@{address}"
 
     def directions(self) -> list[Message]:
         lines = [say("Host key: {fingerprint}", fingerprint=self.fingerprint)]
-        if ipaddress.ip_address(self.address).is_loopback:
-            tunnel = f"ssh -L {self.port}:{self.address}:{self.port} LOGIN@{socket.gethostname()}"
+        listening = ipaddress.ip_address(self.address)
+        if listening.is_unspecified and (others := own_addresses(self.address)[1:]):
+            lines.append(say("If that address fails, try: {addresses}", addresses=others))
+        if listening.is_loopback:
+            here = f"[{listening}]" if listening.version == 6 else listening
+            tunnel = f"ssh -L {self.port}:{here}:{self.port} LOGIN@{own_addresses('0.0.0.0')[0]}"
             lines.append(
                 say(
                     "Only this machine can connect. From elsewhere, tunnel first with {tunnel}, "
@@ -118,12 +128,24 @@ class Host:
     def close(self) -> None:
         if self._server:
             self._server.close()
+        if self._check_seats in self.table.listeners:
+            self.table.listeners.remove(self._check_seats)
         for door in list(self.doors):
-            door.send_away(say("The host has closed the table."))
+            door.send_away(
+                say("The host has closed the table. When it is back, connect with the same line.")
+            )
 
-    async def wait_closed(self) -> None:
+    async def shut_down(self) -> None:
+        """Returns once each guest has their terminal back."""
+        self.close()
         if self.tasks:
             await asyncio.wait(self.tasks, timeout=3)
+
+    def _check_seats(self) -> None:
+        """After an undo, a newcomer may take the number of a pawn whose player is still here."""
+        for door in list(self.doors):
+            if door.seat and self.roster.holder(door.seat) not in (None, door.holder):
+                door.send_away(say("Your character has left the chase. Ask for a new line."))
 
     def _send_away(self, seat: Seat, keep: object) -> None:
         for door in list(self.doors):

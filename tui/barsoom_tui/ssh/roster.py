@@ -10,8 +10,10 @@ import msgspec
 
 from barsoom.chase.pawns import Character
 from barsoom.errors import SaveError
+from barsoom.message import Message, say
+from barsoom.reading import unaccented
 from barsoom.seats import GM, SPECTATOR, Seat
-from barsoom.storage.files import write_over
+from barsoom.storage.files import located, write_over
 from barsoom.table import Table
 from barsoom_tui.home_folder import home_folder
 
@@ -39,19 +41,34 @@ class Roster:
         self._path: Path = home_folder() / "seats" / f"{name}.json"
         # An empty token marks a seat that the GM has closed.
         self._tokens: dict[str, str] = {}
-        with suppress(OSError, msgspec.MsgspecError):
+        self.warning: Message | None = None
+        try:
             self._tokens = msgspec.json.decode(self._path.read_bytes(), type=dict[str, str])
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError):
+            lost = say("The old lines cannot be read, so every seat has a new one. Hand them out.")
+            self.warning = located(self._path, lost)
+        self._name_older_tokens()
+
+    def holder(self, seat: Seat) -> str | None:
+        """Whose seat this is, if anyone's. An undone pawn's number goes to the next one added."""
+        if seat.pawn is None:
+            return seat.role
+        record = self._table.state.records.get(seat.pawn)
+        return f"player {seat.pawn} {unaccented(record.first_name)}" if record else None
 
     def seats(self) -> dict[Seat, str]:
         """Each seat with its token. A character that has just joined gets one here."""
         characters = (p for p in self._table.state.pawns.values() if isinstance(p, Character))
         seats = [GM, *(Seat("player", pawn.id) for pawn in characters), SPECTATOR]
-        if new := {_key(seat): _new_token() for seat in seats if _key(seat) not in self._tokens}:
+        holders = {seat: str(self.holder(seat)) for seat in seats}
+        if new := {each: _new_token() for each in holders.values() if each not in self._tokens}:
             # On a full disk the seat still opens, for as long as the host runs.
             self._tokens |= new
             with suppress(SaveError):
                 self._store(new)
-        return {seat: self._tokens[_key(seat)] for seat in seats}
+        return {seat: self._tokens[holder] for seat, holder in holders.items()}
 
     def seat_of(self, user: str) -> Seat | None:
         found = [
@@ -60,15 +77,17 @@ class Roster:
         return found[0] if found else None
 
     def renew(self, seat: Seat) -> None:
-        self._store({_key(seat): _new_token()})
+        self._store({str(self.holder(seat)): _new_token()})
 
     def revoke(self, seat: Seat) -> None:
-        self._store({_key(seat): ""})
+        self._store({str(self.holder(seat)): ""})
+
+    def _name_older_tokens(self) -> None:
+        """Barsoom 1.0 kept a token under its pawn's number alone."""
+        for pawn in self._table.state.pawns:
+            if (token := self._tokens.pop(f"player {pawn}", None)) is not None:
+                self._tokens[str(self.holder(Seat("player", pawn)))] = token
 
     def _store(self, changes: dict[str, str]) -> None:
         write_over(self._path, msgspec.json.encode(self._tokens | changes))
         self._tokens |= changes
-
-
-def _key(seat: Seat) -> str:
-    return seat.role if seat.pawn is None else f"{seat.role} {seat.pawn}"

@@ -71,8 +71,11 @@ class Wire:
         return self.take(MAX_UNREAD) if self.unread and (full or self.ended) else None
 
     def write(self, text: str) -> None:
+        self.send(text.encode(errors="replace"))
+
+    def send(self, data: bytes) -> None:
         with suppress(OSError):
-            self._channel.write(text.encode(errors="replace"))
+            self._channel.write(data)
 
     async def drained(self) -> None:
         while self.stalled and not self._channel.is_closing():

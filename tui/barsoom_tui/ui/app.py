@@ -1,6 +1,6 @@
 """The app: one person's terminal, language and settings, and the order of their keys."""
 
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
@@ -16,6 +16,13 @@ from barsoom_tui.ui.page import Page
 from barsoom_tui.ui.palette import palette
 from barsoom_tui.ui.settings import Settings
 from barsoom_tui.ui.tenant import TenantApp
+
+# The kitty protocol may give these by name alone.
+_KEYPAD = {
+    "add": "+", "subtract": "-", "multiply": "*", "divide": "/", "decimal": ".", "equal": "=",
+    "separator": ",",
+}  # fmt: skip
+_MODIFIERS = ("left_", "right_", "iso_level", "caps_lock", "num_lock")
 
 
 class BarsoomApp(TenantApp):
@@ -40,6 +47,8 @@ class BarsoomApp(TenantApp):
         super().__init__(driver_class)
         self.tr = language(code)
         self.owns_machine = owns_machine
+        # What must end well before the process does, such as a host with guests to see out.
+        self.farewells: list[Callable[[], Awaitable[object]]] = []
         self._first = first
         self._opening: list[Awaitable[object]] = []
         self._usual_theme = settings.theme
@@ -117,6 +126,8 @@ class BarsoomApp(TenantApp):
         A slow line delivers keys in bursts, and Textual would hand them all to the screen that
         was in front when the burst began.
         """
+        if isinstance(event, events.MouseDown) and self.pages:
+            self.pages[-1].point(event.screen_offset)
         if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
             return
@@ -134,5 +145,5 @@ class BarsoomApp(TenantApp):
             page.interrupt()
         elif event.is_printable and event.character != " ":
             page.press(event.character or "")
-        else:
-            page.press(event.key)
+        elif not event.key.startswith(_MODIFIERS):
+            page.press(_KEYPAD.get(event.key, event.key))

@@ -62,7 +62,7 @@ class Palette(LineFilter):
         if (theme, terminal.colours) == ("moon", "256"):
             self.colours |= _MOON_256
         # Shapes made of coloured half cells need both colours and block letters.
-        self.paints = terminal.unicode and terminal.colours != "none"
+        self.paints = terminal.has_blocks and terminal.colours != "none"
         self.style = cache(self._style)
         self._reduced = lru_cache(maxsize=512)(self._reduce)
 
@@ -83,14 +83,16 @@ class Palette(LineFilter):
         )
 
     def _reduce(self, style: Style) -> Style:
+        # It says which entry of a list a click has fallen on.
+        meta = style.meta or None
         if self.terminal.colours == "none":
             # A list's cursor is a band of the accent colour.
             cursor = style.bgcolor and style.bgcolor.name.lower() == self.colours["accent"]
-            return Style(bold=style.bold, reverse=bool(style.reverse or cursor))
+            return Style(bold=style.bold, reverse=bool(style.reverse or cursor), meta=meta)
         if not (system := _SYSTEMS.get(self.terminal.colours)):
             return style
         ink, paper = (each and each.downgrade(system) for each in (style.color, style.bgcolor))
-        return Style(color=ink, bgcolor=paper, bold=style.bold, reverse=style.reverse)
+        return Style(color=ink, bgcolor=paper, bold=style.bold, reverse=style.reverse, meta=meta)
 
 
 palette = cache(Palette)

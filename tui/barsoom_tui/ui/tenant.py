@@ -29,6 +29,13 @@ class TenantApp(App[None], inherit_bindings=False):
         # Textual would print a traceback with local variables, secrets among them.
         self.error_console = Console(file=io.StringIO())
 
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from barsoom_tui.ui.local_driver import LocalDriver
+
+        return LocalDriver
+
     async def on_load(self) -> None:
         # Apps that end out of order would leave the streams redirected to a dead one.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]

@@ -85,7 +85,7 @@ class Ending(Reader):
         if len(steps) > LONGEST_SWING:
             steps[LONGEST_SWING // 2 : -LONGEST_SWING // 2] = ["…"]
         chart = sparkline([odds.escape for odds in swing.by_round[-40:]])
-        chart *= self.app.palette.terminal.unicode
+        chart *= self.app.palette.terminal.has_blocks
         yield (f"{quarry.name}  {' → '.join(steps)}  {chart}", "accent")
         if (jump := swing.decisive) and abs(jump.size) >= LEAST_DECISIVE:
             scene = self.viewer.scene(jump.roll)

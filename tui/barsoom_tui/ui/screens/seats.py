@@ -42,6 +42,8 @@ class SeatsMenu(Menu):
         if not (host := self.chase.host):
             yield (self.tr(say("Players join with a stock ssh client. Who may connect?")), "ink")
             return
+        if host.roster.warning:
+            yield (self.tr(host.roster.warning), "bad bold")
         yield (self.tr(say("Give each player their own line.")), "ink bold")
         yield from inked(map(self.tr, host.directions()), "dim")
 
@@ -76,6 +78,7 @@ class SeatsMenu(Menu):
                 except BarsoomError:
                     await host.listen(address, 0)
                 self.chase.host = host
+                self.app.farewells.append(host.shut_down)
                 host.table.announce()
             self._starting = False
 

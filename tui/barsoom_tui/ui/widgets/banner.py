@@ -22,7 +22,7 @@ class Banner(Panel):
         draw_moon(canvas, 0, paints)
         draw_figures(canvas, _FIGURES, _LEAP.height or 1, APEX, paints)
         scale = 2 if canvas.width >= 140 and canvas.height >= 12 else 1
-        if self.app.palette.terminal.unicode:
+        if self.app.palette.terminal.has_blocks:
             canvas.pixels(2 * scale, 2 * scale - 1, lettering("BARSOOM", scale) or (), "accent")
         else:
             canvas.put(2, 1, "B A R S O O M", "accent bold")

@@ -22,7 +22,7 @@ class Showpiece(BoardPanel):
         self, canvas: Canvas, y: int, text: str, ink: str, large: bool, span: range | None = None
     ) -> None:
         x, width = (span.start, len(span)) if span else (1, canvas.width - 2)
-        if large and self.app.palette.terminal.unicode:
+        if large and self.app.palette.terminal.has_blocks:
             letters.draw_large(canvas, x, y, width, text, ink)
         else:
             canvas.put(x, y, fit(text, width), f"{ink} bold")
