@@ -109,8 +109,8 @@ class EditorScreen(Page):
             super().press(key)
 
     def point(self, at: Offset) -> None:
-        if at in self.keys.region or at in self.subjects.region:
-            self.on_keys = at in self.keys.region
+        if self.keys.region.contains_point(at) or self.subjects.region.contains_point(at):
+            self.on_keys = self.keys.region.contains_point(at)
 
     def paste(self, text: str) -> None:
         entry = self._text_entry or self.keys.entries[0]

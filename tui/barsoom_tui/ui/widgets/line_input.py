@@ -44,7 +44,7 @@ class LineInput(Input):
             self.paste(" " if key == "space" else key)
 
     def point(self, at: Offset) -> None:
-        if at in self.region:
+        if self.region.contains_point(at):
             column = at.x - self.content_region.x + self.scroll_offset.x
             widths = accumulate(map(cell_len, self.value))
             self.cursor_position = sum(width <= column for width in widths)
