@@ -56,42 +56,57 @@ def random_scenario(random):
     return scenario(pursued, pursuers, start, **random_rules(random))
 
 
-def random_line(random, names):
-    """Mostly rolls. Many of the rest are refused, which must change nothing."""
-    if random.random() < 0.5 or not names:
-        return random.choice(("", "", "", "round", "undo", "redo", "reroll"))
+def random_lines(random, names):
+    """A line for each command that changes a chase."""
     pick = random.choice
-    one, other = (f'"{pick(names)}"' for _ in range(2))
-    return pick(
-        (
-            f"roll {one}",
-            f"gait {one} {pick(('easy', 'great', 'fly'))}",
-            f"move {one} {random.randint(1, 7)} {pick((other, ''))}",
+    one, other = (pick((f'"{name}"', name)) for name in (pick(names), pick(names)))
+    side = pick(("pursued", "pursuers"))
+    return {
+        "roll": [f"roll {one}", f"{one} {'6' * random.randint(2, 5)}"],
+        "round": ["round"],
+        "undo": ["undo"],
+        "redo": ["redo"],
+        "reroll": ["reroll", "reroll", "reroll 421"],
+        "gait": [f"gait {one} {pick(('easy', 'great', 'fly'))}"],
+        "move": [f"move {one} {random.randint(1, 7)} {pick((other, ''))}"],
+        "set": [
             f"set {one} {pick(('exhaustion', 'wounds'))} {random.randint(0, 4)}",
             f"set {one} {pick(('strength', 'speed', 'fly', 'breath'))} {pick(_RUNGS)}",
-            f"set {one} careless {pick(('true', 'false'))}",
-            f"set {one} leap_mastery {pick(_MASTERIES)}",
+            f"set {one} {pick(('careless', 'own_dice', 'plural'))} {pick(('true', 'false'))}",
+            f"set {one} {pick(('leap', 'flight'))}_mastery {pick(_MASTERIES)}",
+            f"set {one} name {pick(('Zora', 'Round', '2'))}",
+            f"set {one} {pick(('leap_target 3.3', 'fly none'))}",
             f"set rules.{pick(('refuge_round', 'lost_zone', 'max_shift'))} {random.randint(3, 8)}",
             f"set rules.exhaustion_penalty {pick(('0 1', '0 1 1 2 2 3'))}",
-            f"modifier {one} {random.randint(-1, 2)}",
-            f"force {pick(('catastrophic', 'failure', 'partial', 'perfect'))}",
-            f"learn {one} {pick(('leap', 'flight', 'stop'))}",
-            f"carry {one} {other}",
-            f"drop {one}",
-            f"add {pick(('pursued', 'pursuers'))} {pick(('Phtie', 'Talos', 'Issia'))}",
-            f"split {one}",
-            f"remove {one}",
-            f"end {one} {pick(('escaped', 'caught'))}",
-            "note Remember the gate",
-        )
-    )
+        ],
+        "modifier": [f"modifier {one} {random.randint(-1, 2)}"],
+        "force": [f"force {pick(('catastrophic', 'failure', 'partial', 'perfect'))}"],
+        "learn": [f"learn {one} {pick(('leap', 'flight', 'stop'))}"],
+        "carry": [f"carry {one} {other}", f"carry Phtie {names[0]}"],
+        "drop": [f"drop {one}", f"drop {names[0]}"],
+        "add": [
+            f"add {side} {pick(('Phtie', 'Talos', 'Issia', 'Hounds speed=3.4'))}",
+            "add pursued Phtie flight_mastery=normal",
+        ],
+        "split": [f"split {one}", f"split {one} Scouts"],
+        "remove": [f"remove {one}", f"remove {names[-1]}"],
+        "end": [f"end {one} {pick(('escaped', 'caught'))}"],
+        "note": ["note Remember the gate"],
+    }
 
 
 def play_random_line(game, random):
-    line = random_line(random, [pawn.name for pawn in game.table.state.pawns.values()])
-    before = game.table.history.head
+    """Its command, or None if it was refused, which must change nothing. Many are rolls."""
+    names = [pawn.name for pawn in game.table.state.pawns.values()] or ["Nobody"]
+    lines = random_lines(random, names)
+    # Carrying is only legal between rounds, and would otherwise hardly ever be met.
+    rare = ["carry", "drop"] * 4 if "Phtie" in names and not game.viewer.view.mid_round else []
+    verb = random.choice([*lines, *rare, "set", "set", "reroll", "reroll", *[""] * 8])
+    line, before = random.choice(lines.get(verb, [""])), game.table.history.head
     try:
         game.viewer.enter(line)
     except InvalidInputError:
         assert game.table.history.head is before, line
-    return line
+        return None
+    game.viewer.sixes = None
+    return verb

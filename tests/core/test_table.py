@@ -1,5 +1,6 @@
 from hashlib import blake2b
 from random import Random
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -14,33 +15,46 @@ from barsoom.seats import SPECTATOR, Seat
 from barsoom.storage.saves import read_save
 from barsoom.table import Table
 from barsoom.text.exports import EXPORTS
-from barsoom.text.language import language
-from barsoom.text.lines import VERBS
+from barsoom.text.language import LANGUAGES, language
+from barsoom.text.lines import VERBS, Question
+from barsoom.text.proofreading import proofread
 from barsoom.text.recap import Recap
 from barsoom.viewer import Viewer
 from tests.generated import play_random_line, random_scenario
-from tests.support import GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, Game
+from tests.support import FULL_PROOF, GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, Game
 
 PLAYER = Seat("player", 1)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_the_save_always_replays_to_the_live_state(seed, tmp_path):
-    random, path = Random(seed), tmp_path / "chase.jsonl"
+def play_at_random(seed, path):
+    """After each step, all that happened is told and exported. Returns the commands accepted."""
+    random, accepted = Random(seed), set()
     game = Game(table=Table.start(random_scenario(random), seed, path))
-    for _ in range(80):
-        play_random_line(game, random)
+    if seed % 2:
+        game.play("add pursued Phtie flight_mastery=normal strength=3.6")
+    for step in range(60):
+        accepted.add(play_random_line(game, random))
         state, history = game.table.state, game.table.history
         assert (state.phase == "over") == (not game.owed)
-        if random.random() < 0.1:
+        tr, secrets = language(random.choice(LANGUAGES)), random.random() < 0.5
+        recap = Recap(history.path, tr, secrets)
+        assert all(export(recap) for export in EXPORTS.values())
+        assert all(tr(line.text) for line in game.viewer.why())
+        if step % 10 == 9:
             game.table.close()
             game = Game(table=Table.open(path))
             assert (game.table.state, game.table.history.undone) == (state, history.undone)
-    events = [event for moment in game.table.history.path for event in moment.action.events]
-    assert fold(initial_state(state.scenario, seed), events) == game.table.state
-    assert read_save(path).history.head.state == game.table.state
-    for code, export in zip(("en", "fr", "fr"), EXPORTS.values(), strict=True):
-        assert export(Recap(game.table.history.path, language(code), secrets=seed % 2))
+    game.table.close()
+    events = [event for moment in history.path for event in moment.action.events]
+    assert fold(initial_state(state.scenario, seed), events) == state
+    assert proofread(read_save(path).history, tr) == []
+    return accepted
+
+
+def test_proof_that_no_accepted_line_spoils_a_save(tmp_path):
+    seeds = range(300 if FULL_PROOF else 60)
+    accepted = {verb for seed in seeds for verb in play_at_random(seed, tmp_path / f"{seed}.jsonl")}
+    assert VERBS.keys() - accepted == set(get_args(Question))
 
 
 @pytest.mark.parametrize("seed", range(20))

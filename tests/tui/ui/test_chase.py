@@ -13,6 +13,7 @@ from barsoom.table import Table
 from barsoom_tui.terminal import Terminal
 from barsoom_tui.ui.screens.home import HomeScreen
 from barsoom_tui.ui.settings import Settings
+from tests.generated import play_random_line, random_scenario
 from tests.sitting import sit, sit_chase
 from tests.support import GWORLS, ISSIA, KICKAHA, NOVICE, PHTIE, RUNNERS, TALOS, Game
 
@@ -293,3 +294,15 @@ async def test_random_keys_never_stop_the_app(seed):
         for _ in range(25):
             await user.send(*random.choices(keys, k=10))
         assert (user.app.crash, user.app.return_code) == (None, None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_every_panel_draws_whatever_is_played(seed):
+    random = Random(seed)
+    game = Game(table=Table.start(random_scenario(random), seed))
+    async with sit_chase(game, (160, 48), settings=Settings(motion=False, odds=False)) as gm:
+        await gm.press(*["escape", "v"][: 1 + seed % 2])
+        for _ in range(80):
+            play_random_line(game, random)
+            await gm.send("x")
+        assert "fault" not in await gm.press("x")
