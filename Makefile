@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # pip compiles a wheel's modules as it installs them, but not those of a checkout.
 COMPILE := $(BIN)/python -m compileall -q core tui
 
-.PHONY: run test lint bench proof screenshots catalog clean
+.PHONY: run test test-windows lint bench proof screenshots catalog clean
 
 run: .venv/installed
 	@BARSOOM_SAVES="$(CURDIR)/saves" $(BIN)/barsoom $(ARGS)
@@ -13,10 +13,14 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto $(ARGS)
 
+test-windows: .venv/installed-dev
+	bash .ci/windows $(ARGS)
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
 
 # The tests marked as long proofs, at their full size.

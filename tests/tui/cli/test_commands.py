@@ -12,9 +12,9 @@ from barsoom.storage.saves import read_save
 from barsoom_tui.cli import main
 from barsoom_tui.cli.root import COMMANDS
 from barsoom_tui.crashes import crash_log
-from tests.support import FIXTURES, GWORLS, RUNNERS, toml
-from tests.terminals import BARSOOM
+from tests.support import FIXTURES, GWORLS, RUNNERS, posix_only, toml
 
+BARSOOM = [sys.executable, "-m", "barsoom_tui"]
 EXAMPLE = str(FIXTURES / "issia-gworls.toml")
 
 
@@ -154,7 +154,7 @@ def test_every_table_can_be_had_for_a_spreadsheet(barsoom, arguments):
         (["show", EXAMPLE], "not a Barsoom save"),
         (["show", "nowhere.jsonl"], "No such file"),
         (["sheet", FIXTURES], "folder"),
-        (["sheet", "n" * 5000], "too long"),
+        pytest.param(["sheet", "n" * 5000], "too long", marks=posix_only),
         (["odds", FIXTURES / "saves/version-1.jsonl", "--rules", EXAMPLE], "is for a new chase"),
         (["odds", EXAMPLE, "--gait", "fly"], "wings"),
         (["simulate", EXAMPLE, "--runs", "0"], "--runs"),
@@ -216,7 +216,7 @@ def test_the_shell_completes_commands_options_and_scenarios():
             "_BARSOOM_COMPLETE": "bash_complete",
         }
         return subprocess.run(
-            [BARSOOM], env=os.environ | words, capture_output=True, text=True
+            BARSOOM, env=os.environ | words, capture_output=True, text=True
         ).stdout
 
     assert "simulate" in completions("barsoom si")
@@ -233,8 +233,21 @@ def test_run_loads_neither_textual_nor_numpy_nor_asyncssh():
     assert not {"textual", "rich", "numpy", "asyncssh"} & set(loaded)
 
 
+def test_a_gm_plays_saves_resumes_and_gets_odds_in_utf_8_through_pipes(tmp_path):
+    def run(*arguments, typed=""):
+        command = [*BARSOOM, *map(str, arguments), "--lang", "fr"]
+        return subprocess.run(command, input=typed.encode(), capture_output=True).stdout.decode()
+
+    save = tmp_path / "soirée 狼.jsonl"
+    run("play", EXAMPLE, "--save", save, typed="set Issia name 狼\r\n6351\r\n")
+    assert "4 1 1 (vrais dés)" in run("play", save, typed="411\r\n")
+    assert "狼" in run("odds", save) and "\r" not in run("export", save, "--format", "csv")
+    assert save.read_bytes().count(b"\n") == 4 and b"\r" not in save.read_bytes()
+
+
+@posix_only
 def test_ctrl_c_stops_a_long_sample_with_what_it_has():
-    command = [BARSOOM, "simulate", EXAMPLE, "--runs", "999999999", "--json"]
+    command = [*BARSOOM, "simulate", EXAMPLE, "--runs", "999999999", "--json"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
     ) as process:

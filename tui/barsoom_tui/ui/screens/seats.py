@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from barsoom.errors import BarsoomError
 from barsoom.message import Message, join, say
 from barsoom.seats import DEFAULT_PORT, LOOPBACK, Seat
 from barsoom.text.columns import columns
-from barsoom_tui.ssh.host import Host
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span, fit
 from barsoom_tui.ui.dialogs import Menu, confirm
 from barsoom_tui.ui.screens.chase import ChaseScreen
 from barsoom_tui.ui.widgets.picker import Entry
 from barsoom_tui.ui.widgets.text import inked
+
+if TYPE_CHECKING:
+    from barsoom_tui.ssh.host import Host
 
 HIDDEN_TOKEN = "····-····-····"
 
@@ -72,6 +75,8 @@ class SeatsMenu(Menu):
     def _start(self, address: str) -> None:
         async def start() -> None:
             with self.app.complaining():
+                from barsoom_tui.ssh.host import Host
+
                 host = Host(self.chase.viewer.table, self.tr.code)
                 try:
                     await host.listen(address, DEFAULT_PORT)
@@ -86,14 +91,14 @@ class SeatsMenu(Menu):
             self._starting = True
             self.chase.run_worker(start())
 
-    def _renew(self, host: Host, seat: Seat) -> None:
+    def _renew(self, host: "Host", seat: Seat) -> None:
         renew = partial(host.renew, seat, self.chase.viewer)
         self._ask(host, seat, say("Make a new token"), renew)
 
-    def _remove(self, host: Host, seat: Seat) -> None:
+    def _remove(self, host: "Host", seat: Seat) -> None:
         self._ask(host, seat, say("Close the seat"), partial(host.remove, seat))
 
-    def _ask(self, host: Host, seat: Seat, yes: Message, run: partial[None]) -> None:
+    def _ask(self, host: "Host", seat: Seat, yes: Message, run: partial[None]) -> None:
         question = say(
             "{seat}: the old line stops working, and whoever uses it is sent away.",
             seat=host.seat_name(seat),
