@@ -1,6 +1,6 @@
 """Random scenarios that vary every rule, and random lines to play in them."""
 
-from barsoom.errors import InvalidInputError
+from barsoom.base.errors import InvalidInputError
 from tests.support import scenario
 
 _RUNGS = ("3.2", "3.3", "3.4", "3.5", "3.6")

@@ -9,8 +9,8 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from barsoom import load_scenario
-from barsoom.table import Table
-from barsoom.viewer import Viewer
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom_tui.demo.tour_screen import TourScreen
 from barsoom_tui.ui.screens.chase import ChaseScreen
 from barsoom_tui.ui.screens.lab import LabScreen

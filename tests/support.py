@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from barsoom.chase.views import view
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.storage.scenarios import parse_scenario
-from barsoom.table import Table
-from barsoom.text.chronicle import story
 from barsoom.text.language import language
-from barsoom.text.status import summary
-from barsoom.viewer import Viewer
+from barsoom.text.telling.chronicle import story
+from barsoom.text.telling.status import summary
 
 FIXTURES = Path(__file__).parent / "fixtures"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")

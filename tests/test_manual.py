@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from barsoom.chase.keys import PAWN_KEYS
 from barsoom.rules.keys import RULE_KEYS
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.keys import PAWN_KEYS
 from barsoom.storage.scenarios import parse_scenario
-from barsoom.text.lines import VERBS
-from barsoom.text.rulebook import rulebook
+from barsoom.text.parsing.lines import VERBS
+from barsoom.text.rulebook.book import rulebook
 from barsoom_tui.cli.root import COMMANDS
 
 ROOT = Path(__file__).parents[1]

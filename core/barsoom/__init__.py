@@ -4,8 +4,8 @@ Only the names in ``__all__`` are public. Every submodule is internal.
 """
 
 from barsoom.api import Chase, exact_odds, simulate, sweep
-from barsoom.chase.scenario import Scenario
-from barsoom.errors import BarsoomError, IllegalCommandError, InvalidInputError, SaveError
+from barsoom.base.errors import BarsoomError, IllegalCommandError, InvalidInputError, SaveError
+from barsoom.scenario.scenario import Scenario
 from barsoom.storage.scenarios import load_scenario
 
 __version__ = "1.0.0"

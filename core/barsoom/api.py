@@ -7,19 +7,19 @@ from typing import Any, Self
 
 import msgspec
 
-from barsoom.chase.keys import GAITS
-from barsoom.chase.scenario import Scenario
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
+from barsoom.base.reading import Vocabulary, read_integer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
 from barsoom.odds.results import ENGINES, MAX_RUNS
-from barsoom.reading import Vocabulary, read_integer
-from barsoom.table import Table, seed_or_fresh
-from barsoom.text.chronicle import story
+from barsoom.scenario.keys import GAITS
+from barsoom.scenario.scenario import Scenario
+from barsoom.session.table import Table, seed_or_fresh
+from barsoom.session.viewer import Viewer
 from barsoom.text.language import LANGUAGES, language
-from barsoom.text.status import summary
-from barsoom.viewer import Viewer
+from barsoom.text.telling.chronicle import story
+from barsoom.text.telling.status import summary
 
 Json = dict[str, Any]
 

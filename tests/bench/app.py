@@ -8,9 +8,9 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from barsoom import load_scenario
+from barsoom.session.table import Table
 from barsoom.storage.folders import saves_folder
 from barsoom.storage.saves import encode_line
-from barsoom.table import Table
 from tests.bench.measuring import (
     ROLLS_IN_A_ROW,
     Measure,

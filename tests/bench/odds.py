@@ -4,7 +4,7 @@ from time import perf_counter
 
 from barsoom import load_scenario
 from barsoom.odds.live import live_odds
-from barsoom.table import Table
+from barsoom.session.table import Table
 from tests.bench.measuring import Measure, in_fresh_process, local_rolls
 
 REPEATS = 15

@@ -11,7 +11,7 @@ from barsoom import load_scenario
 from barsoom.odds.lanes import chase_odds
 from barsoom.odds.outset import position
 from barsoom.odds.sampling import sample
-from barsoom.table import Table
+from barsoom.session.table import Table
 from tests.support import FIXTURES, GWORLS, ISSIA, TALOS, scenario
 
 EXAMPLE = FIXTURES / "issia-gworls.toml"

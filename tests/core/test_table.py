@@ -6,20 +6,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from barsoom.base.errors import IllegalCommandError, InvalidInputError
 from barsoom.chase.commands import Move, RollDice, SetKey
 from barsoom.chase.evolve import fold
 from barsoom.chase.history import Rewind, Undo
 from barsoom.chase.state import initial_state
-from barsoom.errors import IllegalCommandError, InvalidInputError
-from barsoom.seats import SPECTATOR, Seat
+from barsoom.session.seats import SPECTATOR, Seat
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.storage.saves import read_save
-from barsoom.table import Table
-from barsoom.text.exports import EXPORTS
+from barsoom.text.exports.formats import EXPORTS
+from barsoom.text.exports.recap import Recap
 from barsoom.text.language import LANGUAGES, language
-from barsoom.text.lines import VERBS, Question
-from barsoom.text.proofreading import proofread
-from barsoom.text.recap import Recap
-from barsoom.viewer import Viewer
+from barsoom.text.parsing.lines import VERBS, Question
+from barsoom.text.telling.proofreading import proofread
 from tests.generated import play_random_line, random_scenario
 from tests.support import FULL_PROOF, GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, Game
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from barsoom.faults import LOGGER, log_fault
-from barsoom.message import Message, say
+from barsoom.base.faults import LOGGER, log_fault
+from barsoom.base.message import Message, say
 from barsoom_tui.home_folder import home_folder
 
 

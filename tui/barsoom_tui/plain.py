@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from barsoom.base.errors import IllegalCommandError
+from barsoom.base.faults import log_fault
+from barsoom.base.message import Message, join, say
 from barsoom.chase.history import Moment
-from barsoom.errors import IllegalCommandError
-from barsoom.faults import log_fault
-from barsoom.message import Message, join, say
+from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.language import Language
-from barsoom.text.lines import Ask, help_lines
-from barsoom.text.narration import headline, narrate
-from barsoom.text.rulebook import require_rules, rule_lines
-from barsoom.text.status import choices_due, prompt, status
-from barsoom.viewer import Viewer
+from barsoom.text.parsing.lines import Ask, help_lines
+from barsoom.text.rulebook.book import require_rules, rule_lines
+from barsoom.text.telling.narration import headline, narrate
+from barsoom.text.telling.status import choices_due, prompt, status
 
 
 class PlainGame:
@@ -66,7 +66,7 @@ class PlainGame:
 
     def _odds(self) -> list[str]:
         from barsoom.odds.live import live_odds
-        from barsoom.text.figures import live_table
+        from barsoom.text.telling.figures import live_table
 
         state = self.viewer.moment.state
         quarries = [pawn.id for pawn in self.viewer.view.side("pursued")]

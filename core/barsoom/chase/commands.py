@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from barsoom.chase.pawns import PawnId, Side
 from barsoom.chase.state import Lesson, Outcome
 from barsoom.rules.dice import Dice
 from barsoom.rules.mastery import Quality
+from barsoom.scenario.pawns import PawnId, Side
 
 
 class _Command(Struct, frozen=True, omit_defaults=True, tag=True):

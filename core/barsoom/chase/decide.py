@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from barsoom.base.errors import IllegalCommandError
+from barsoom.base.message import say
 from barsoom.chase import commands as c
 from barsoom.chase import overrides, rolling
 from barsoom.chase.flow import Draft, advance, check, settle_collapses
-from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import State, initial_state
-from barsoom.errors import IllegalCommandError
-from barsoom.message import say
+from barsoom.scenario.scenario import Scenario
 
 _DECIDERS: Mapping[type, Callable[[Draft, Any], None]] = {
     c.RollDice: rolling.roll_dice,

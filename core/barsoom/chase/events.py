@@ -8,12 +8,12 @@ from typing import Literal
 from msgspec import Struct
 
 from barsoom.chase.owed import Roll
-from barsoom.chase.pawns import Pawn, PawnId
 from barsoom.chase.state import Fall, Lesson, Outcome, Phase, Step
 from barsoom.rules.dice import Dice
 from barsoom.rules.gaits import Gait
 from barsoom.rules.mastery import Mastery, Quality, Skill
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.pawns import Pawn, PawnId
 
 Origin = Literal["rolled", "typed", "forced"]
 Cause = Literal["pace", "falls", "collapse", "refuge", "carrying", "gm"]

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from barsoom.chase import events as e
 from barsoom.chase.letters import free_letter
-from barsoom.chase.pawns import Pawn, PawnId
 from barsoom.chase.state import Lane, Record, State, Turn
+from barsoom.scenario.pawns import Pawn, PawnId
 
 Value = TypeVar("Value")
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from barsoom.chase import events as e
 from barsoom.chase.evolve import evolve
 from barsoom.chase.owed import first_owed
-from barsoom.chase.pawns import Pawn, PawnId
 from barsoom.chase.state import Phase, State
 from barsoom.rules.zones import QUARRY_ZONE, after_falls, after_pace, reaches_refuge
+from barsoom.scenario.pawns import Pawn, PawnId
 
 
 class Draft:

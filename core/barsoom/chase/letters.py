@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 from itertools import chain
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from barsoom.chase.pawns import Pawn, PawnId
-from barsoom.reading import fold
+from barsoom.base.reading import fold
+from barsoom.scenario.pawns import Pawn, PawnId
 
 
 def first_letters(pawns: Sequence[Pawn]) -> dict[PawnId, str]:

@@ -2,10 +2,17 @@
 
 from msgspec.structs import replace
 
+from barsoom.base.errors import IllegalCommandError, InvalidInputError
+from barsoom.base.message import Message, join, say
+from barsoom.base.reading import fold, read_integer, read_text
 from barsoom.chase import commands as c
 from barsoom.chase import events as e
 from barsoom.chase.flow import Draft, check_refuge
-from barsoom.chase.keys import (
+from barsoom.chase.state import State
+from barsoom.rules.harm import tick
+from barsoom.rules.keys import RULE_KEYS, set_rule
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.keys import (
     MAX_MODIFIER,
     MAX_PAWNS,
     build_pawn,
@@ -15,14 +22,7 @@ from barsoom.chase.keys import (
     read_name,
     with_key,
 )
-from barsoom.chase.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
-from barsoom.chase.state import State
-from barsoom.errors import IllegalCommandError, InvalidInputError
-from barsoom.message import Message, join, say
-from barsoom.reading import fold, read_integer, read_text
-from barsoom.rules.harm import tick
-from barsoom.rules.keys import RULE_KEYS, set_rule
-from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
 
 MAX_NOTE = 2000
 

@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from barsoom.chase.pawns import Character, Pawn, PawnId
 from barsoom.chase.state import Fall, State
 from barsoom.rules.dice import SIDES
 from barsoom.rules.gaits import Gait, skill_of, tests_breath
 from barsoom.rules.harm import falling_mass, penalties
 from barsoom.rules.mastery import Skill, skill_target
 from barsoom.rules.ratings import Rating
+from barsoom.scenario.pawns import Character, Pawn, PawnId
 
 RollKind = Literal["pace", "breath", "footing", "learning", "damage"]
 Source = Literal[

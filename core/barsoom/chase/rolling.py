@@ -1,13 +1,12 @@
 """Decides one roll: its dice, its successes and what they do to the pawn."""
 
+from barsoom.base.errors import IllegalCommandError, InvalidInputError
+from barsoom.base.message import say
 from barsoom.chase import events as e
 from barsoom.chase.commands import Force, RollDice
 from barsoom.chase.flow import Draft
 from barsoom.chase.owed import Roll, owed_by
-from barsoom.chase.pawns import Character, Pawn, PawnId
 from barsoom.chase.state import Fall, State
-from barsoom.errors import IllegalCommandError, InvalidInputError
-from barsoom.message import say
 from barsoom.rules.dice import Dice, count_successes, faces_of, rolls_again, throw
 from barsoom.rules.harm import (
     Meters,
@@ -19,6 +18,7 @@ from barsoom.rules.harm import (
 )
 from barsoom.rules.mastery import HARM, Quality, after_test, quality_of
 from barsoom.rules.zones import ground_lost
+from barsoom.scenario.pawns import Character, Pawn, PawnId
 
 
 class SixesOwedError(InvalidInputError):

@@ -6,13 +6,13 @@ from typing import Literal
 from msgspec import Struct
 
 from barsoom.chase.letters import first_letters
-from barsoom.chase.pawns import Character, Pawn, PawnId, carrier_of, speed_of
-from barsoom.chase.scenario import Scenario, Start
 from barsoom.rules.gaits import Gait
 from barsoom.rules.harm import Harm, is_collapsed
 from barsoom.rules.mastery import Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of, speed_of
+from barsoom.scenario.scenario import Scenario, Start
 
 Phase = Start | Literal["over"]
 Step = Literal["pace", "effort", "done"]

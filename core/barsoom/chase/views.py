@@ -8,18 +8,18 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from barsoom.base.message import Persona
 from barsoom.chase import events as e
 from barsoom.chase.evolve import evolve
 from barsoom.chase.history import Moment
 from barsoom.chase.owed import Roll, lesson_of, owed_rolls
-from barsoom.chase.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
 from barsoom.chase.state import Lane, Phase, State
-from barsoom.message import Persona
 from barsoom.rules.gaits import Gait, GaitChoice, Stride, stride
 from barsoom.rules.harm import Meters, penalties, tick
 from barsoom.rules.mastery import Mastery, Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
 
 _PUBLIC_EVENTS = (
     e.PhaseBegan, e.RoundBegan, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,

@@ -7,13 +7,13 @@ import numpy as np
 
 from barsoom.chase.events import GaitAdvised
 from barsoom.chase.flow import Draft
-from barsoom.chase.pawns import Character, Group, Pawn, PawnId
 from barsoom.chase.state import State
 from barsoom.odds.budget import Budget, Entrant, entrant, rounds_left, solve
 from barsoom.odds.chances import Indices
 from barsoom.odds.runners import Condition, runner_of
 from barsoom.odds.solver import ESCAPE, Solution
 from barsoom.rules.gaits import Gait
+from barsoom.scenario.pawns import Character, Group, Pawn, PawnId
 
 Roots = Mapping[PawnId, Collection[Condition]]
 

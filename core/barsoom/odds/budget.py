@@ -7,13 +7,13 @@ from math import prod
 from threading import Lock
 from typing import Literal, NamedTuple
 
-from barsoom.chase.pawns import Character, Pawn
 from barsoom.chase.state import State
 from barsoom.odds.chains import Chain
 from barsoom.odds.runners import Condition, Runner, runner_of
 from barsoom.odds.solver import Solution
 from barsoom.odds.track import track_of
 from barsoom.rules.gaits import Gait
+from barsoom.scenario.pawns import Character, Pawn
 
 MAX_STATES = 1_000_000
 MAX_POSITIONS = 1300

@@ -6,7 +6,6 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from barsoom.chase.pawns import Character, Pawn, PawnId
 from barsoom.chase.state import State
 from barsoom.odds.advice import Solved, guides, look_up
 from barsoom.odds.budget import entrant
@@ -18,6 +17,7 @@ from barsoom.odds.tally import Endings
 from barsoom.odds.track import pace_table
 from barsoom.rules.harm import Meters
 from barsoom.rules.zones import QUARRY_ZONE, after_falls, reaches_refuge
+from barsoom.scenario.pawns import Character, Pawn, PawnId
 
 Pair = tuple[PawnId, PawnId]
 Counts = Mapping[Pair, NDArray[np.int8] | int]

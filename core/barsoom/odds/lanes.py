@@ -8,7 +8,6 @@ from time import perf_counter
 import numpy as np
 from msgspec.structs import replace
 
-from barsoom.chase.pawns import Character, Pawn
 from barsoom.chase.state import State
 from barsoom.odds.advice import Solved, solve_lane
 from barsoom.odds.budget import Budget, rounds_left
@@ -19,6 +18,7 @@ from barsoom.odds.runners import Ground
 from barsoom.odds.sampling import sample
 from barsoom.odds.solver import CAUGHT, ENDLESS, ESCAPE, EXHAUSTION, ROUNDS, WOUNDS
 from barsoom.rules.harm import Meters
+from barsoom.scenario.pawns import Character, Pawn
 
 ESTIMATE_RUNS = 20_000
 # A crowd gets fewer runs, each of which has a race for every pair of opponents.

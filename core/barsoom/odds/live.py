@@ -5,12 +5,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from barsoom.chase.history import Moment
-from barsoom.chase.pawns import Character, PawnId
 from barsoom.chase.state import State
 from barsoom.odds.lanes import lane_odds
 from barsoom.odds.outset import with_gait
 from barsoom.odds.results import LaneOdds, LiveOdds
 from barsoom.rules.gaits import GaitChoice
+from barsoom.scenario.pawns import Character, PawnId
 
 # Looking back solves one position for each action, so a very long chase keeps only its end.
 MAX_SWING = 400

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
 from barsoom.chase.decide import begin
 from barsoom.chase.owed import owed_by
-from barsoom.chase.pawns import Character, Pawn, PawnId, carrier_of
-from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import State, initial_state
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
 from barsoom.odds.advice import best_gait
 from barsoom.odds.runners import Outcomes, runner_of
 from barsoom.rules.gaits import GaitChoice
+from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of
+from barsoom.scenario.scenario import Scenario
 
 
 def position(source: Scenario | State, gait: GaitChoice | None = None) -> State:

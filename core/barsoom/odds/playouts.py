@@ -7,12 +7,12 @@ from barsoom.chase.commands import RollDice
 from barsoom.chase.decide import decide
 from barsoom.chase.flow import Draft
 from barsoom.chase.owed import first_owed
-from barsoom.chase.pawns import Character, PawnId
 from barsoom.chase.state import State
 from barsoom.odds.advice import advise, guides
 from barsoom.odds.outset import Outset
 from barsoom.odds.tally import Endings
 from barsoom.rules.harm import Meters
+from barsoom.scenario.pawns import Character, PawnId
 
 
 class EventsEngine:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from barsoom.reading import Vocabulary
+from barsoom.base.reading import Vocabulary
 from barsoom.rules.gaits import GaitChoice
 
 Engine = Literal["fast", "events"]

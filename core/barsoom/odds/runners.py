@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from barsoom.chase.owed import falls_on_arrival, lesson_of
-from barsoom.chase.pawns import Character, Pawn, speed_of
 from barsoom.chase.state import State
 from barsoom.odds.chances import qualities, successes
 from barsoom.rules import harm
@@ -17,6 +16,7 @@ from barsoom.rules.harm import Harm, Meters
 from barsoom.rules.mastery import HARM, Quality, Skill, Training, after_test, skill_target
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.zones import ground_lost
+from barsoom.scenario.pawns import Character, Pawn, speed_of
 
 MASTERED = Training("perfect")
 

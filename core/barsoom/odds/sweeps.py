@@ -5,13 +5,13 @@ from itertools import product
 from math import prod
 from time import perf_counter
 
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
 from barsoom.chase.decide import begin
-from barsoom.chase.scenario import Scenario
-from barsoom.chase.variants import vary
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
 from barsoom.odds.lanes import chase_odds
 from barsoom.odds.results import Point, Sweep
+from barsoom.scenario.scenario import Scenario
+from barsoom.scenario.variants import vary
 
 MAX_POINTS = 10_000
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
-from barsoom.chase.pawns import PawnId, carrier_of
 from barsoom.chase.state import State
 from barsoom.odds.chances import Indices
 from barsoom.odds.results import LaneSample, Sample, interval
+from barsoom.scenario.pawns import PawnId, carrier_of
 
 
 class Endings(Struct):

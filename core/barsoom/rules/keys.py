@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
-from barsoom.reading import Vocabulary, quote, read_integer
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
+from barsoom.base.reading import Vocabulary, quote, read_integer
 from barsoom.rules.dice import MAX_DICE
 from barsoom.rules.ratings import Ladder, read_rating, spell_rating
 from barsoom.rules.ruleset import Fumble, Ruleset

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
-from barsoom.reading import quote
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
+from barsoom.base.reading import quote
 
 Rating = str
 Ladder = Mapping[Rating, int]

@@ -5,9 +5,9 @@ from functools import cache
 
 import msgspec
 
-from barsoom.chase.keys import PAWN_KEYS, RATING_KEYS
-from barsoom.chase.pawns import Character, Pawn
-from barsoom.reading import fold
+from barsoom.base.reading import fold
+from barsoom.scenario.keys import PAWN_KEYS, RATING_KEYS
+from barsoom.scenario.pawns import Character, Pawn
 from barsoom.storage.folders import DATA
 from barsoom.storage.scenarios import load_scenario
 

@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from barsoom.errors import InvalidInputError, SaveError
-from barsoom.message import say
+from barsoom.base.errors import InvalidInputError, SaveError
+from barsoom.base.message import say
 from barsoom.storage.files import located
 
 PATIENCE = 2.0

@@ -9,15 +9,15 @@ from typing import Any
 import tomlkit
 from msgspec.structs import replace
 
-from barsoom.chase.keys import MAX_NAME, PAWN_KEYS, SIDES, is_nothing
-from barsoom.chase.pawns import Character, Pawn, Side, carrier_of
-from barsoom.chase.scenario import Scenario
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
+from barsoom.base.reading import Vocabulary, fold
 from barsoom.chase.state import State
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
-from barsoom.reading import Vocabulary, fold
 from barsoom.rules.keys import RULE_KEYS, set_rule
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.keys import MAX_NAME, PAWN_KEYS, SIDES, is_nothing
+from barsoom.scenario.pawns import Character, Pawn, Side, carrier_of
+from barsoom.scenario.scenario import Scenario
 from barsoom.storage.cast import pawn_fields
 from barsoom.storage.files import located, write_over
 from barsoom.storage.scenarios import TOP_KEYS, parse_scenario

@@ -8,8 +8,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from barsoom.errors import InvalidInputError, SaveError
-from barsoom.message import Message, join, say
+from barsoom.base.errors import InvalidInputError, SaveError
+from barsoom.base.message import Message, join, say
 
 MEGABYTE = 1_000_000
 _FILE_ENCODINGS = [

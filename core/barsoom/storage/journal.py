@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
 
+from barsoom.base.errors import SaveError
+from barsoom.base.message import say
 from barsoom.chase.history import Entry
-from barsoom.errors import SaveError
-from barsoom.message import say
 from barsoom.storage.claims import Claim
 from barsoom.storage.files import MEGABYTE, cause_of, located, sync, write_new, write_over
 from barsoom.storage.saves import SAVE_MEGABYTES, Save, encode_line, read_save

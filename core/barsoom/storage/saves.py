@@ -10,12 +10,12 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, say
 from barsoom.chase.events import Event
 from barsoom.chase.history import Entry, History
-from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import initial_state
-from barsoom.errors import InvalidInputError
-from barsoom.message import Message, say
+from barsoom.scenario.scenario import Scenario
 from barsoom.storage.files import located, read_bytes
 
 FORMAT_VERSION = 1

@@ -8,7 +8,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from barsoom.chase.keys import (
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, join, say
+from barsoom.base.reading import Vocabulary, fold, quote, read_text, suggest
+from barsoom.rules.keys import RULE_KEYS, set_rule
+from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import START_ZONE
+from barsoom.scenario.keys import (
     MAX_PAWNS,
     PAWN_KEYS,
     SIDES,
@@ -17,14 +23,8 @@ from barsoom.chase.keys import (
     find_pawn,
     is_nothing,
 )
-from barsoom.chase.pawns import Character, Pawn, Side
-from barsoom.chase.scenario import Scenario, Start
-from barsoom.errors import InvalidInputError
-from barsoom.message import Message, join, say
-from barsoom.reading import Vocabulary, fold, quote, read_text, suggest
-from barsoom.rules.keys import RULE_KEYS, set_rule
-from barsoom.rules.ruleset import Ruleset
-from barsoom.rules.zones import START_ZONE
+from barsoom.scenario.pawns import Character, Pawn, Side
+from barsoom.scenario.scenario import Scenario, Start
 from barsoom.storage.files import located
 from barsoom.storage.folders import DATA, newest_first, scenarios_folder
 from barsoom.storage.toml import Place, at_line, key_lines, parse_toml, read_toml_text

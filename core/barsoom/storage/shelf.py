@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import count, filterfalse
 from pathlib import Path
 
-from barsoom.chase.scenario import Scenario
-from barsoom.errors import InvalidInputError, SaveError
-from barsoom.message import say
-from barsoom.reading import fold, read_text
+from barsoom.base.errors import InvalidInputError, SaveError
+from barsoom.base.message import say
+from barsoom.base.reading import fold, read_text
+from barsoom.scenario.scenario import Scenario
 from barsoom.storage.files import cause_of, located, read_bytes, sync_folder, write_new
 from barsoom.storage.folders import saves_folder
 from barsoom.storage.journal import Journal

@@ -5,9 +5,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import Message, join, say
-from barsoom.reading import quote
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, join, say
+from barsoom.base.reading import quote
 from barsoom.storage.files import decode, located, read_bytes
 from barsoom.storage.folders import DATA
 from barsoom.storage.toml_scan import STRING_OR_COMMENT, Scan

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from barsoom.message import Message, say
+from barsoom.base.message import Message, say
 
 MAX_KEY_PARTS = 16
 MAX_NESTING = 16

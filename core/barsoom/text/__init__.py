@@ -1,1 +1,1 @@
-"""Words: narration, explanations, typed lines, exports and their catalogs."""
+"""Words, in English and French. They stay messages until a viewer reads them."""

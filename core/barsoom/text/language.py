@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from barsoom.message import Message, render
+from barsoom.base.message import Message, render
 
 DOMAIN = "barsoom"
 LOCALES = Path(__file__).parent / "locale"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from barsoom.message import Message, Persona, say
+from barsoom.base.message import Message, Persona, say
 
 Words = Mapping[str, Message]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from barsoom.errors import IllegalCommandError
+from barsoom.base.errors import IllegalCommandError
 from tests.support import KICKAHA, NOVICE, PHTIE, Game
 
 FLEDGLING = PHTIE | {"flight_mastery": "untrained", "leap_mastery": "untrained"}

@@ -1,6 +1,6 @@
 import pytest
 
-from barsoom.errors import InvalidInputError
+from barsoom.base.errors import InvalidInputError
 from tests.support import GWORLS, ISSIA, KICKAHA, RUNNERS, TALOS, Game
 
 

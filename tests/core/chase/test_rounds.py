@@ -1,6 +1,6 @@
 import pytest
 
-from barsoom.errors import IllegalCommandError, InvalidInputError
+from barsoom.base.errors import IllegalCommandError, InvalidInputError
 from tests.support import GWORLS, ISSIA, KICKAHA, PHTIE, RUNNERS, TALOS, Game
 
 GREAT = ISSIA | {"gait": "great"}

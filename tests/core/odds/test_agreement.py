@@ -9,7 +9,7 @@ from barsoom import load_scenario, simulate
 from barsoom.odds.lanes import chase_odds
 from barsoom.odds.outset import position
 from barsoom.odds.sampling import sample
-from barsoom.table import Table
+from barsoom.session.table import Table
 from tests.generated import play_random_line, random_scenario
 from tests.support import FIXTURES, FULL_PROOF, GWORLS, RUNNERS, Game, scenario
 

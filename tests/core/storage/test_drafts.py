@@ -2,7 +2,7 @@
 
 import pytest
 
-from barsoom.errors import InvalidInputError
+from barsoom.base.errors import InvalidInputError
 from barsoom.storage.drafts import ChangedOutsideError, ScenarioDraft
 from tests.support import FIXTURES, toml
 

@@ -7,13 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from barsoom.errors import InvalidInputError, SaveError
+from barsoom.base.errors import InvalidInputError, SaveError
+from barsoom.session.table import Table
 from barsoom.storage.files import LINE_ENCODINGS, decode, sync, write_over
 from barsoom.storage.folders import scenarios_folder
 from barsoom.storage.saves import DamagedSaveError, read_save
 from barsoom.storage.scenarios import load_scenario
 from barsoom.storage.shelf import copy_save, free_path, rename_save, salvage
-from barsoom.table import Table
 from tests.support import RUNNERS, Game, posix_only, toml
 
 

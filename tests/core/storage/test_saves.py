@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from barsoom.errors import InvalidInputError, SaveError
+from barsoom.base.errors import InvalidInputError, SaveError
+from barsoom.session.table import Table
 from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.saves import DamagedSaveError, parse_save, read_save
 from barsoom.storage.shelf import copy_save, move_save, rename_save, salvage
-from barsoom.table import Table
 from tests.support import FIXTURES, RUNNERS, Game
 
 VERSION_1 = FIXTURES / "saves" / "version-1.jsonl"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from barsoom.errors import InvalidInputError
+from barsoom.base.errors import InvalidInputError
 from barsoom.storage.drafts import ScenarioDraft, next_chase, rules_toml, scenario_toml
 from barsoom.storage.files import decode
 from barsoom.storage.scenarios import BUNDLED, load_rules, load_scenario, parse_scenario

@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 
 import pytest
 
-from barsoom.text.exports import EXPORTS
+from barsoom.text.exports.formats import EXPORTS
+from barsoom.text.exports.recap import Recap
 from barsoom.text.language import language
-from barsoom.text.recap import Recap
 from tests.support import GWORLS, ISSIA, NOVICE, Game
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from barsoom.errors import InvalidInputError
-from barsoom.text.completion import complete
+from barsoom.base.errors import InvalidInputError
 from barsoom.text.language import language
+from barsoom.text.parsing.completion import complete
 from tests.support import GWORLS, ISSIA, PHTIE, RUNNERS, Game
 
 

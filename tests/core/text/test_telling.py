@@ -3,8 +3,8 @@
 import pytest
 
 from barsoom.rules.ruleset import Ruleset
-from barsoom.text.rulebook import rulebook
-from barsoom.text.status import status
+from barsoom.text.rulebook.book import rulebook
+from barsoom.text.telling.status import status
 from tests.support import GWORLS, ISSIA, KICKAHA, NOVICE, PHTIE, RUNNERS, TALOS, Game
 
 LEARNERS = [NOVICE, NOVICE | {"name": "Ann"}]

@@ -180,7 +180,7 @@ def test_check_lists_problems_and_recovers_a_damaged_save(barsoom, tmp_path):
 
 
 def test_a_fault_of_ours_shows_no_traceback(barsoom, monkeypatch, faults):
-    monkeypatch.setattr("barsoom.table.Table.play_out", lambda *_: 1 / 0)
+    monkeypatch.setattr("barsoom.session.table.Table.play_out", lambda *_: 1 / 0)
     assert barsoom("run", EXAMPLE, status=1).err.count("\n") == 1
     assert isinstance(faults.pop(), ZeroDivisionError)
     assert crash_log().read_text().endswith("ZeroDivisionError\n\n")
@@ -194,7 +194,7 @@ def test_a_save_with_a_pawn_that_came_and_went_within_a_reroll_is_read(barsoom, 
 
 
 def test_check_finds_what_the_app_could_not_tell(barsoom, monkeypatch, faults):
-    monkeypatch.setattr("barsoom.text.narration._choice", lambda *_: 1 / 0)
+    monkeypatch.setattr("barsoom.text.telling.narration._choice", lambda *_: 1 / 0)
     save = FIXTURES / "saves/version-1-reroll-after-add.jsonl"
     assert "Action 2 cannot be shown" in barsoom("check", save, status=2).err
     assert "Issia takes great leaps" in barsoom("export", save).out

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
+from barsoom.base.message import join
 from barsoom.chase.commands import RollDice
-from barsoom.message import join
 from barsoom.text.columns import wrap
 from barsoom.text.language import language
 from barsoom_tui.demo.chapters import CHAPTERS, HEROES, new_tour

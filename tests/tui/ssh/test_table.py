@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from barsoom.seats import Seat
+from barsoom.session.seats import Seat
 from barsoom.storage.saves import read_save
 from barsoom_tui.home_folder import home_folder
 from barsoom_tui.ssh.host import Host

@@ -8,8 +8,8 @@ from rich.color import ColorType
 from textual import events
 
 from barsoom import load_scenario
+from barsoom.session.table import Table
 from barsoom.storage.scenarios import BUNDLED
-from barsoom.table import Table
 from barsoom_tui.terminal import Terminal
 from barsoom_tui.ui.screens.home import HomeScreen
 from barsoom_tui.ui.settings import Settings

@@ -13,10 +13,10 @@ def fail(*_, **__):
 @pytest.mark.parametrize(
     ("broken", "keys"),
     [
-        ("barsoom.text.narration._rolled", ["enter"]),
+        ("barsoom.text.telling.narration._rolled", ["enter"]),
         ("barsoom_tui.ui.widgets.dice.read_faces", ["enter"]),
         ("barsoom_tui.ui.widgets.log.LogPanel._tell", ["enter"]),
-        ("barsoom.viewer.explain", ["enter", "w"]),
+        ("barsoom.session.viewer.explain", ["enter", "w"]),
         ("barsoom_tui.ui.screens.answers.told", ["enter", "w"]),
         ("barsoom_tui.ui.screens.odds._in_detail", ["enter", "o"]),
     ],

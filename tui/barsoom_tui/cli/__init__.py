@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import click
 
-from barsoom.errors import BarsoomError, InvalidInputError
+from barsoom.base.errors import BarsoomError, InvalidInputError
 from barsoom.text.language import LANGUAGES, language, system_language
 from barsoom_tui.cli.output import complain, problems_of
 from barsoom_tui.cli.root import root

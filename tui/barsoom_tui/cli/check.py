@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import Message, say
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, say
 from barsoom.storage.files import located
 from barsoom.storage.saves import DamagedSaveError, read_save
 from barsoom.storage.scenarios import load_scenario
 from barsoom.storage.shelf import salvage
 from barsoom.text.language import Language
-from barsoom.text.proofreading import proofread
+from barsoom.text.telling.proofreading import proofread
 from barsoom_tui.cli import options
 from barsoom_tui.cli.output import print_json, print_lines
 from barsoom_tui.cli.sources import is_save

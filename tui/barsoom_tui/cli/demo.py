@@ -2,10 +2,10 @@
 
 from time import monotonic
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
-from barsoom.reading import read_text
-from barsoom.table import seed_or_fresh
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
+from barsoom.base.reading import read_text
+from barsoom.session.table import seed_or_fresh
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
 from barsoom_tui.cli.launch import CrashError, require_screen, run_app

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from barsoom.message import say
-from barsoom.text.exports import EXPORTS, roll_rows, rolls_sheet
+from barsoom.base.message import say
+from barsoom.text.exports.formats import EXPORTS, roll_rows, rolls_spreadsheet
+from barsoom.text.exports.recap import Recap
 from barsoom.text.language import Language
-from barsoom.text.recap import Recap
-from barsoom.text.status import summary
+from barsoom.text.telling.status import summary
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import print_document, print_json, print_sheet
+from barsoom_tui.cli.output import print_document, print_json, print_spreadsheet
 from barsoom_tui.cli.sources import read_and_warn
 from barsoom_tui.cli.usage import command, one_of, option
 
@@ -29,6 +29,6 @@ def export(tr: Language, save: Path, kind: str, excel: bool, secrets: bool, as_j
     if as_json:
         print_json(summary(recap.view) | {"seed": recap.seed, "rolls": roll_rows(recap)})
     elif excel:
-        print_sheet(rolls_sheet(recap), tr, excel)
+        print_spreadsheet(rolls_spreadsheet(recap), tr, excel)
     else:
         print_document(EXPORTS[kind](recap))

@@ -4,12 +4,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from barsoom.message import join, say
-from barsoom.seats import DEFAULT_PORT, LOOPBACK
-from barsoom.table import Table
+from barsoom.base.message import join, say
+from barsoom.session.seats import DEFAULT_PORT, LOOPBACK
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.text.columns import columns
 from barsoom.text.language import Language
-from barsoom.viewer import Viewer
 from barsoom_tui.cli import options
 from barsoom_tui.cli.launch import has_screen, local_app, serve_app
 from barsoom_tui.cli.output import complain, print_json, print_lines

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from barsoom.errors import BarsoomError, InvalidInputError
-from barsoom.message import say
+from barsoom.base.errors import BarsoomError, InvalidInputError
+from barsoom.base.message import say
 from barsoom_tui.cli.signals import HANG_UP, EndedBySignal, ending_signals
 from barsoom_tui.terminal import SCREENLESS_TERMS, Terminal
 

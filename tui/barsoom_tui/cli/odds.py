@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom.rules.gaits import GaitChoice
-from barsoom.text.figures import lanes_sheet, odds_report
+from barsoom.text.exports.spreadsheets import lanes_spreadsheet
 from barsoom.text.language import Language
+from barsoom.text.telling.figures import odds_report
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import print_json, print_lines, print_sheet
+from barsoom_tui.cli.output import print_json, print_lines, print_spreadsheet
 from barsoom_tui.cli.sources import read_position
 from barsoom_tui.cli.usage import command
 
@@ -35,6 +36,6 @@ def odds(
     if as_json:
         print_json(solved)
     elif as_csv or excel:
-        print_sheet(lanes_sheet([({}, lane) for lane in solved.lanes]), tr, excel)
+        print_spreadsheet(lanes_spreadsheet([({}, lane) for lane in solved.lanes]), tr, excel)
     else:
         print_lines(odds_report(solved.lanes, tr))

@@ -10,14 +10,14 @@ from typing import TextIO
 
 import msgspec
 
-from barsoom.errors import BarsoomError, SaveError
-from barsoom.message import Message, say
+from barsoom.base.errors import BarsoomError, SaveError
+from barsoom.base.message import Message, say
 from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.files import cause_of, located
 from barsoom.storage.saves import DamagedSaveError
 from barsoom.text.columns import bar
+from barsoom.text.exports.spreadsheets import Spreadsheet
 from barsoom.text.language import Language
-from barsoom.text.spreadsheets import Sheet
 from barsoom_tui.terminal import Terminal, to_ascii
 
 
@@ -38,7 +38,7 @@ def print_document(text: str) -> None:
     _write(sys.stdout, text)
 
 
-def print_sheet(sheet: Sheet, tr: Language, excel: bool) -> None:
+def print_spreadsheet(sheet: Spreadsheet, tr: Language, excel: bool) -> None:
     print_document(sheet.excel(tr.code) if excel else sheet.csv())
 
 

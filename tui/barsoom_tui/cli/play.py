@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from barsoom.faults import problems_in
-from barsoom.message import say
+from barsoom.base.faults import problems_in
+from barsoom.base.message import say
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.storage.files import LINE_ENCODINGS, decode
-from barsoom.table import Table
 from barsoom.text.language import Language
-from barsoom.text.lines import MAX_LINE
-from barsoom.viewer import Viewer
+from barsoom.text.parsing.lines import MAX_LINE
 from barsoom_tui.cli import options
 from barsoom_tui.cli.launch import has_screen, local_app, run_app
 from barsoom_tui.cli.output import complain, print_lines

@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 import barsoom
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom_tui.cli.usage import Command, option
 
 COMMANDS = (

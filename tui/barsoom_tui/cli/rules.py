@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom.rules.ruleset import Ruleset
 from barsoom.storage.scenarios import load_rules
 from barsoom.text import words
 from barsoom.text.columns import wrap
 from barsoom.text.language import Language
-from barsoom.text.rulebook import TOPICS, require_rules, rule_lines
+from barsoom.text.rulebook.book import TOPICS, require_rules, rule_lines
 from barsoom_tui.cli import options
 from barsoom_tui.cli.output import print_document, print_json, print_lines
 from barsoom_tui.cli.sources import read_position
@@ -43,7 +43,7 @@ def rules(
         entries = [rule._asdict() | {"text": str(rule.text)} for rule in found]
         print_json({"rules": entries, "ruleset": ruleset})
     elif card:
-        from barsoom.text.pages import rules_card
+        from barsoom.text.exports.pages import rules_card
 
         print_document(rules_card(ruleset, tr))
     elif toml:

@@ -3,12 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
+from barsoom.base.message import join, say
 from barsoom.chase.views import view
-from barsoom.message import join, say
-from barsoom.table import Table
-from barsoom.text.chronicle import story
+from barsoom.session.table import Table
 from barsoom.text.language import Language
-from barsoom.text.status import status, summary
+from barsoom.text.telling.chronicle import story
+from barsoom.text.telling.status import status, summary
 from barsoom_tui.cli import options
 from barsoom_tui.cli.output import print_json, print_lines
 from barsoom_tui.cli.sources import read_scenario

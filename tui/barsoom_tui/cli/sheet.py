@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from barsoom.message import say
-from barsoom.text import sheet as sheets
+from barsoom.base.message import say
 from barsoom.text.language import Language
+from barsoom.text.telling import sheet as sheets
 from barsoom_tui.cli import options
 from barsoom_tui.cli.output import print_json, print_lines
 from barsoom_tui.cli.sources import read_scenario

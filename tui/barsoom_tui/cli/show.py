@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from barsoom.base.message import say
 from barsoom.chase.views import view
-from barsoom.message import say
 from barsoom.text.language import Language
-from barsoom.text.status import prompt, status, summary
+from barsoom.text.telling.status import prompt, status, summary
 from barsoom_tui.cli import options
 from barsoom_tui.cli.output import print_json, print_lines
 from barsoom_tui.cli.sources import read_and_warn

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom.odds.results import ENGINES, MAX_RUNS, Engine
 from barsoom.rules.gaits import GaitChoice
-from barsoom.table import seed_or_fresh
-from barsoom.text.figures import sample_report, sample_sheet
+from barsoom.session.table import seed_or_fresh
+from barsoom.text.exports.spreadsheets import sample_spreadsheet
 from barsoom.text.language import Language
+from barsoom.text.telling.figures import sample_report
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import complain, print_json, print_lines, print_sheet, progress
+from barsoom_tui.cli.output import complain, print_json, print_lines, print_spreadsheet, progress
 from barsoom_tui.cli.sources import read_position
 from barsoom_tui.cli.usage import command, number, one_of, option
 
@@ -61,7 +62,7 @@ def simulate(
     if as_json:
         print_json(seen)
     elif as_csv or excel:
-        print_sheet(sample_sheet(seen), tr, excel)
+        print_spreadsheet(sample_spreadsheet(seen), tr, excel)
     else:
         quarries = (pawn for pawn in state.pawns.values() if pawn.side == "pursued")
         closed = [pawn.name for pawn in quarries if state.lane_of(pawn).outcome]

@@ -3,16 +3,16 @@
 import sys
 from pathlib import Path
 
-from barsoom.chase.scenario import Scenario
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
 from barsoom.chase.state import State
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
+from barsoom.scenario.scenario import Scenario
+from barsoom.session.table import Table
 from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.files import located
 from barsoom.storage.saves import Save, looks_like_save, read_save
 from barsoom.storage.scenarios import load_scenario
 from barsoom.storage.shelf import new_save_path
-from barsoom.table import Table
 from barsoom.text.language import Language
 from barsoom_tui.cli.output import complain
 

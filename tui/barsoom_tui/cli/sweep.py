@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import say
-from barsoom.reading import fold, quote
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
+from barsoom.base.reading import fold, quote
 from barsoom.rules.gaits import GaitChoice
-from barsoom.text.figures import lanes_sheet, sweep_report
+from barsoom.text.exports.spreadsheets import lanes_spreadsheet
 from barsoom.text.language import Language
+from barsoom.text.telling.figures import sweep_report
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import complain, print_json, print_lines, print_sheet, progress
+from barsoom_tui.cli.output import complain, print_json, print_lines, print_spreadsheet, progress
 from barsoom_tui.cli.sources import read_scenario
 from barsoom_tui.cli.usage import command, option
 
@@ -53,8 +54,10 @@ def sweep(
     if as_json:
         print_json(swept)
     elif as_csv or excel:
-        print_sheet(
-            lanes_sheet([(p.values, lane) for p in swept.points for lane in p.lanes]), tr, excel
+        print_spreadsheet(
+            lanes_spreadsheet([(p.values, lane) for p in swept.points for lane in p.lanes]),
+            tr,
+            excel,
         )
     else:
         print_lines(sweep_report(swept, tr))

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import Message, join, say
-from barsoom.reading import Vocabulary, quote, read_integer, suggest
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, join, say
+from barsoom.base.reading import Vocabulary, quote, read_integer, suggest
 from barsoom.text.language import LANGUAGES
 
 Function = TypeVar("Function", bound=Callable[..., Any])

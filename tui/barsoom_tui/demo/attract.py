@@ -7,15 +7,15 @@ from random import Random
 from msgspec.structs import replace
 from textual.widget import Widget
 
+from barsoom.base.message import say
 from barsoom.chase.commands import RollDice
-from barsoom.chase.scenario import Scenario
 from barsoom.chase.state import State
-from barsoom.message import say
-from barsoom.seats import SPECTATOR
+from barsoom.scenario.scenario import Scenario
+from barsoom.session.seats import SPECTATOR
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.storage.scenarios import load_scenario
-from barsoom.table import Table
 from barsoom.text.language import LANGUAGES, language
-from barsoom.viewer import Viewer
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Canvas

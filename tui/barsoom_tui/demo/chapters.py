@@ -5,19 +5,19 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from barsoom.base.message import Message, join, say
 from barsoom.chase.commands import SetKey
 from barsoom.chase.owed import Roll, damage_roll
-from barsoom.chase.pawns import Character, Pawn
 from barsoom.chase.state import Fall
-from barsoom.message import Message, join, say
 from barsoom.rules.gaits import stride
 from barsoom.rules.mastery import secret_targets
 from barsoom.rules.zones import START_ZONE
+from barsoom.scenario.pawns import Character, Pawn
 from barsoom.storage.cast import bundled_cast
 from barsoom.text import words
-from barsoom.text.figures import escape_chance
-from barsoom.text.narration import narrate
-from barsoom.text.status import fate
+from barsoom.text.telling.figures import escape_chance
+from barsoom.text.telling.narration import narrate
+from barsoom.text.telling.status import fate
 from barsoom_tui.demo.tour import HERO, PURSUER, RULES, Chapter, Option, Tour
 
 HEROES = {

@@ -5,7 +5,7 @@ from time import monotonic
 
 from textual import events
 
-from barsoom.reading import fold
+from barsoom.base.reading import fold
 from barsoom_tui.demo.attract import AttractScreen
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.demo.tour_screen import Stand, TourScreen

@@ -5,10 +5,10 @@ from datetime import date
 
 import msgspec
 
-from barsoom.errors import SaveError
-from barsoom.message import Message, join, say
+from barsoom.base.errors import SaveError
+from barsoom.base.message import Message, join, say
 from barsoom.storage.files import write_over
-from barsoom.text.figures import percent
+from barsoom.text.telling.figures import percent
 from barsoom_tui.home_folder import home_folder
 
 

@@ -6,17 +6,17 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from barsoom.base.message import Message
 from barsoom.chase import events as e
 from barsoom.chase.commands import RollDice
 from barsoom.chase.history import Rewind
 from barsoom.chase.owed import Roll
-from barsoom.chase.pawns import Character, Pawn
-from barsoom.chase.scenario import Scenario, Start
 from barsoom.chase.views import Scene
-from barsoom.message import Message
 from barsoom.rules.ruleset import Ruleset
-from barsoom.table import Table
-from barsoom.viewer import Viewer
+from barsoom.scenario.pawns import Character, Pawn
+from barsoom.scenario.scenario import Scenario, Start
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 
 HERO, PURSUER = 1, 2
 # Short enough for five minutes.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from textual.widget import Widget
 
-from barsoom.message import Message, join, say
-from barsoom.table import Table, seed_or_fresh
+from barsoom.base.message import Message, join, say
+from barsoom.session.table import Table, seed_or_fresh
 from barsoom_tui.demo.chapters import new_tour
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.demo.tour import HERO

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from barsoom.message import Message, say
-from barsoom.seats import Seat
+from barsoom.base.message import Message, say
+from barsoom.session.seats import Seat
+from barsoom.session.viewer import Viewer
 from barsoom.text.language import language
-from barsoom.viewer import Viewer
 from barsoom_tui.ssh.guest import Guest
 from barsoom_tui.terminal import to_ascii
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from barsoom.faults import problems_in
-from barsoom.message import Message, say
-from barsoom.seats import SPECTATOR
+from barsoom.base.faults import problems_in
+from barsoom.base.message import Message, say
+from barsoom.session.seats import SPECTATOR
+from barsoom.session.viewer import Viewer
 from barsoom.storage.files import LINE_ENCODINGS, decode
 from barsoom.text.language import language, locale_language
-from barsoom.viewer import Viewer
 from barsoom_tui.crashes import report_crash
 from barsoom_tui.plain import PlainGame
 from barsoom_tui.ssh.driver import ChannelDriver

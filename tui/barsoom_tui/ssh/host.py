@@ -7,12 +7,12 @@ from collections import Counter
 
 import asyncssh
 
-from barsoom.errors import BarsoomError, InvalidInputError
-from barsoom.message import Message, say
-from barsoom.reading import quote
-from barsoom.seats import Seat
+from barsoom.base.errors import BarsoomError, InvalidInputError
+from barsoom.base.message import Message, say
+from barsoom.base.reading import quote
+from barsoom.session.seats import Seat
+from barsoom.session.table import Table
 from barsoom.storage.files import cause_of, located, read_bytes, write_over
-from barsoom.table import Table
 from barsoom_tui.home_folder import home_folder
 from barsoom_tui.ssh.addresses import own_addresses
 from barsoom_tui.ssh.door import Door

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import msgspec
 
-from barsoom.chase.pawns import Character
-from barsoom.errors import SaveError
-from barsoom.message import Message, say
-from barsoom.reading import unaccented
-from barsoom.seats import GM, SPECTATOR, Seat
+from barsoom.base.errors import SaveError
+from barsoom.base.message import Message, say
+from barsoom.base.reading import unaccented
+from barsoom.scenario.pawns import Character
+from barsoom.session.seats import GM, SPECTATOR, Seat
+from barsoom.session.table import Table
 from barsoom.storage.files import located, write_over
-from barsoom.table import Table
 from barsoom_tui.home_folder import home_folder
 
 # No 0, 1, i, l or o, so that a token can be read out. Twelve of these make 59 bits.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from barsoom.message import Message, join, say
-from barsoom.text.typed_dice import AZERTY_DIGITS
+from barsoom.base.message import Message, join, say
+from barsoom.text.parsing.typed_dice import AZERTY_DIGITS
 
 # What starts a string of real dice, on QWERTY and on AZERTY's unshifted row.
 DICE_KEYS = frozenset("0123456789" + AZERTY_DIGITS)

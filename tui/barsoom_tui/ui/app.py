@@ -9,7 +9,7 @@ from textual import events
 from textual.driver import Driver
 from textual.filter import LineFilter
 
-from barsoom.faults import problems_in
+from barsoom.base.faults import problems_in
 from barsoom.text.language import language
 from barsoom_tui.terminal import Terminal
 from barsoom_tui.ui.page import Page

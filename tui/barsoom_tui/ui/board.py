@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from barsoom.base.message import Message
 from barsoom.chase.history import Moment
 from barsoom.chase.owed import Roll
-from barsoom.chase.pawns import PawnId
 from barsoom.chase.views import Scene
-from barsoom.message import Message
 from barsoom.odds.results import LaneOdds
-from barsoom.viewer import Viewer
+from barsoom.scenario.pawns import PawnId
+from barsoom.session.viewer import Viewer
 
 
 class Board:

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size, split_graphemes
 from rich.segment import Segment
 from textual.strip import Strip
 
-from barsoom.message import printable
+from barsoom.base.message import printable
 from barsoom_tui.ui.palette import Palette
 
 Span = tuple[str, str]

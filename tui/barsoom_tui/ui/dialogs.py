@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.geometry import Offset
 from textual.widget import Widget
 
-from barsoom.message import Message, say
-from barsoom.reading import fold
+from barsoom.base.message import Message, say
+from barsoom.base.reading import fold
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.page import Page

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypeVar
 from textual.geometry import Offset
 from textual.screen import Screen
 
-from barsoom.faults import log_fault
-from barsoom.message import Message
+from barsoom.base.faults import log_fault
+from barsoom.base.message import Message
 from barsoom.text.language import Language
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.widgets.panel import Panel

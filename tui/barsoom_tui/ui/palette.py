@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.color import Color
 from textual.filter import LineFilter
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom_tui.terminal import Terminal
 
 THEMES = {"moon": say("moon"), "day": say("daylight"), "contrast": say("high contrast")}

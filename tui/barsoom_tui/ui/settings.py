@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from barsoom.errors import InvalidInputError
-from barsoom.message import Message, say
-from barsoom.reading import Vocabulary, quote, read_flag
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, say
+from barsoom.base.reading import Vocabulary, quote, read_flag
 from barsoom.storage.files import located, write_over
 from barsoom.storage.toml import parse_toml, quote_bare_keys, read_toml_text
 from barsoom.text.language import LANGUAGES

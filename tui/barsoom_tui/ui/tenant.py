@@ -8,7 +8,7 @@ from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
 
-from barsoom.message import Message
+from barsoom.base.message import Message
 from barsoom_tui.crashes import report_crash
 
 

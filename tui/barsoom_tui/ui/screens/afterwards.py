@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from barsoom.errors import IllegalCommandError
-from barsoom.message import join, say
+from barsoom.base.errors import IllegalCommandError
+from barsoom.base.message import join, say
 from barsoom.storage.drafts import ScenarioDraft, next_chase, scenario_toml
 from barsoom.storage.files import write_new
 from barsoom.storage.folders import saves_folder
 from barsoom.storage.shelf import free_path
-from barsoom.text.exports import EXPORTS, rolls_sheet
-from barsoom.text.recap import Recap
+from barsoom.text.exports.formats import EXPORTS, rolls_spreadsheet
+from barsoom.text.exports.recap import Recap
 from barsoom_tui.ui.dialogs import Choice, Notice
 from barsoom_tui.ui.screens.chase import ChaseScreen
 
@@ -22,7 +22,9 @@ def export_menu(chase: ChaseScreen) -> Choice:
         name = table.path.stem if table.path else table.header.scenario.title
         path = free_path(folder, name + " gm" * secrets, f".{kind}")
         recap = Recap(table.history.path, chase.tr, secrets)
-        text = rolls_sheet(recap).excel(chase.tr.code) if kind == "csv" else EXPORTS[kind](recap)
+        text = (
+            rolls_spreadsheet(recap).excel(chase.tr.code) if kind == "csv" else EXPORTS[kind](recap)
+        )
         write_new(path, text.encode(), secret=secrets)
         chase.app.open(Notice([join(str(path.absolute()))], say("The recap is written")))
 

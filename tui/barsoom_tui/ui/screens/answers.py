@@ -1,10 +1,10 @@
 """What a chase answers when asked: why, where things stand, its keys and its rules."""
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom.text import words
 from barsoom.text.columns import columns
-from barsoom.text.lines import help_lines
-from barsoom.text.status import status
+from barsoom.text.parsing.lines import help_lines
+from barsoom.text.telling.status import status
 from barsoom_tui.ui.actions import key_name
 from barsoom_tui.ui.dialogs import Reader
 from barsoom_tui.ui.screens.chase import ChaseScreen

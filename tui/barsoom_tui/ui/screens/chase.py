@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 from textual.timer import Timer
 from textual.widget import Widget
 
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, join, say
 from barsoom.chase.commands import RollDice, SetKey
 from barsoom.chase.history import Redo, RollRound, Undo
 from barsoom.chase.owed import Roll
 from barsoom.chase.state import MAX_ROUNDS
-from barsoom.errors import BarsoomError
-from barsoom.message import Message, join, say
 from barsoom.rules.mastery import secret_targets
+from barsoom.session.viewer import Viewer
 from barsoom.text import words
-from barsoom.text.lines import Ask
-from barsoom.text.typed_dice import as_digits, looks_like_dice
-from barsoom.viewer import Viewer
+from barsoom.text.parsing.lines import Ask
+from barsoom.text.parsing.typed_dice import as_digits, looks_like_dice
 from barsoom_tui.ui.actions import CHASE_KEYS, Action, key_name
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.screens.rolling import MAX_TYPED, RollPrompt

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
+from barsoom.base.errors import IllegalCommandError
+from barsoom.base.message import Message, join, say
 from barsoom.chase.commands import Learn, SetKey
 from barsoom.chase.state import Lesson
 from barsoom.chase.views import PawnView
-from barsoom.errors import IllegalCommandError
-from barsoom.message import Message, join, say
 from barsoom.rules.gaits import GaitChoice
+from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.columns import columns
-from barsoom.text.figures import escape_chance
-from barsoom.viewer import Viewer
+from barsoom.text.telling.figures import escape_chance
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.dialogs import BACK, Choice, Menu

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom.storage.cast import bundled_cast
-from barsoom.text.completion import Completion, complete, verb_word
-from barsoom.text.lines import verbs_for
+from barsoom.text.parsing.completion import Completion, complete, verb_word
+from barsoom.text.parsing.lines import verbs_for
 from barsoom_tui.ui.actions import Action, key_name
 from barsoom_tui.ui.canvas import Span, fit
 from barsoom_tui.ui.dialogs import BACK, Search, Typing

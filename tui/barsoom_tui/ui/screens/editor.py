@@ -9,12 +9,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.geometry import Offset
 
-from barsoom.chase.keys import MAX_PAWNS, RATING_KEYS
-from barsoom.chase.pawns import Side
-from barsoom.chase.scenario import Scenario
-from barsoom.errors import BarsoomError, InvalidInputError
-from barsoom.message import Message, say
+from barsoom.base.errors import BarsoomError, InvalidInputError
+from barsoom.base.message import Message, say
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.keys import MAX_PAWNS, RATING_KEYS
+from barsoom.scenario.pawns import Side
+from barsoom.scenario.scenario import Scenario
 from barsoom.storage.cast import bundled_cast, pawn_fields
 from barsoom.storage.drafts import ChangedOutsideError, ScenarioDraft, scenario_toml
 from barsoom.storage.folders import DATA, newest_first, scenarios_folder

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from barsoom.chase.keys import PAWN_KEYS, is_nothing, misplaced_key, read_key
-from barsoom.chase.pawns import Character, Group
-from barsoom.errors import BarsoomError
-from barsoom.message import Message, say
-from barsoom.reading import read_text
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, say
+from barsoom.base.reading import read_text
 from barsoom.rules.keys import spell_rule
+from barsoom.scenario.keys import PAWN_KEYS, is_nothing, misplaced_key, read_key
+from barsoom.scenario.pawns import Character, Group
 from barsoom.storage.drafts import ScenarioDraft
 from barsoom.storage.scenarios import STARTS
 from barsoom.text import words
-from barsoom.text.completion import key_choices, rule_choices
-from barsoom.text.rulebook import marked, rulebook
-from barsoom.text.sheet import pawn_lines, sheet
+from barsoom.text.parsing.completion import key_choices, rule_choices
+from barsoom.text.rulebook.book import marked, rulebook
+from barsoom.text.telling.sheet import pawn_lines, sheet
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.dialogs import Question
 from barsoom_tui.ui.page import Page

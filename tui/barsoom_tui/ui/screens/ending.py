@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from barsoom.chase.pawns import PawnId
+from barsoom.base.message import say
 from barsoom.chase.views import PawnView
-from barsoom.message import say
+from barsoom.scenario.pawns import PawnId
 from barsoom.text import words
-from barsoom.text.figures import escape_chance, sparkline
-from barsoom.text.narration import narrate
-from barsoom.text.status import condition, fate
+from barsoom.text.telling.figures import escape_chance, sparkline
+from barsoom.text.telling.narration import narrate
+from barsoom.text.telling.status import condition, fate
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.dialogs import Reader

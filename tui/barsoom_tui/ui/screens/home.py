@@ -7,9 +7,9 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from barsoom.chase.scenario import Scenario
-from barsoom.errors import BarsoomError
-from barsoom.message import Message, say
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, say
+from barsoom.scenario.scenario import Scenario
 from barsoom.storage.folders import newest_first, saves_folder, scenarios_folder
 from barsoom.storage.saves import looks_like_save, read_save
 from barsoom.storage.scenarios import BUNDLED, load_scenario, scenario_path

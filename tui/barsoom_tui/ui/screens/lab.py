@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from barsoom.chase.scenario import Scenario
-from barsoom.chase.variants import vary
-from barsoom.message import Message, say
+from barsoom.base.message import Message, say
+from barsoom.scenario.scenario import Scenario
+from barsoom.scenario.variants import vary
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.storage.scenarios import load_rules
-from barsoom.table import Table
 from barsoom.text import words
-from barsoom.viewer import Viewer
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span, fit
 from barsoom_tui.ui.dialogs import BACK, Choice, Question, Reader, Search

@@ -4,27 +4,27 @@ from collections.abc import Iterator, Sequence
 from threading import Event
 from typing import NamedTuple
 
-from barsoom.chase.keys import misplaced_key
-from barsoom.chase.pawns import Character, Group
-from barsoom.chase.scenario import Scenario
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, join, say
 from barsoom.chase.state import MAX_ROUNDS
-from barsoom.chase.variants import vary
-from barsoom.errors import InvalidInputError
-from barsoom.message import Message, join, say
 from barsoom.odds.results import LaneOdds
 from barsoom.rules.keys import spell_rule
-from barsoom.table import Table
+from barsoom.scenario.keys import misplaced_key
+from barsoom.scenario.pawns import Character, Group
+from barsoom.scenario.scenario import Scenario
+from barsoom.scenario.variants import vary
+from barsoom.session.table import Table
 from barsoom.text import words
 from barsoom.text.columns import bar, columns
-from barsoom.text.completion import key_choices, rule_choices
-from barsoom.text.figures import (
+from barsoom.text.language import Language
+from barsoom.text.parsing.completion import key_choices, rule_choices
+from barsoom.text.telling.figures import (
     best_summary,
     chance_in,
     decimal,
     escape_chance,
     paired_histogram,
 )
-from barsoom.text.language import Language
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from barsoom.base.message import join, say
 from barsoom.chase.history import Moment
-from barsoom.message import join, say
 from barsoom.odds.results import LaneOdds
 from barsoom.text import words
-from barsoom.text.figures import best_summary, lane_charts, live_table
+from barsoom.text.telling.figures import best_summary, lane_charts, live_table
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.dialogs import Reader

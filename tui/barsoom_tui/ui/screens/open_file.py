@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from barsoom.message import Message, join, printable, say
+from barsoom.base.message import Message, join, printable, say
 from barsoom.storage.saves import SUFFIX, looks_like_save
 from barsoom.storage.scenarios import load_scenario, scenario_path
 from barsoom_tui.ui.actions import Action

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from barsoom.chase.scenario import Scenario
-from barsoom.message import Message, say
+from barsoom.base.message import Message, say
+from barsoom.scenario.scenario import Scenario
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.saves import DamagedSaveError
 from barsoom.storage.shelf import new_save_path, salvage
-from barsoom.table import Table
-from barsoom.viewer import Viewer
 from barsoom_tui.ui.page import Page
 from barsoom_tui.ui.screens.chase import ChaseScreen
 

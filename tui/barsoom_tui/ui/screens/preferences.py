@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from barsoom.message import say
-from barsoom.table import Table
+from barsoom.base.message import say
+from barsoom.session.table import Table
 from barsoom.text import words
 from barsoom.text.language import LANGUAGES
 from barsoom_tui.ui.actions import CHASE_KEYS, key_name

@@ -1,13 +1,13 @@
 """A scenario or a save at a glance, with none of its secrets."""
 
-from barsoom.chase.scenario import Scenario
+from barsoom.base.message import say
 from barsoom.chase.state import State, initial_state
 from barsoom.chase.views import view
-from barsoom.message import say
+from barsoom.scenario.scenario import Scenario
 from barsoom.text import words
 from barsoom.text.columns import columns
 from barsoom.text.language import Language
-from barsoom.text.status import fate, moment_name, prompt
+from barsoom.text.telling.status import fate, moment_name, prompt
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked
 

@@ -7,10 +7,10 @@ from textual.containers import Horizontal
 from textual.timer import Timer
 from textual.widget import Widget
 
-from barsoom.message import say
-from barsoom.seats import SPECTATOR
-from barsoom.table import Table
-from barsoom.viewer import Viewer
+from barsoom.base.message import say
+from barsoom.session.seats import SPECTATOR
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom_tui.ui.actions import CHASE_KEYS, Action
 from barsoom_tui.ui.dialogs import BACK
 from barsoom_tui.ui.screens.chase import ChaseScreen

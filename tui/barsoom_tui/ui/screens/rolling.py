@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
 
+from barsoom.base.message import Message, Persona, join, say
 from barsoom.chase.owed import Roll
-from barsoom.chase.pawns import PawnId
-from barsoom.message import Message, Persona, join, say
+from barsoom.scenario.pawns import PawnId
+from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.columns import wrap
 from barsoom.text.language import Language
-from barsoom.text.status import prompt, roll_title
-from barsoom.text.typed_dice import as_digits
-from barsoom.viewer import Viewer
+from barsoom.text.parsing.typed_dice import as_digits
+from barsoom.text.telling.status import prompt, roll_title
 from barsoom_tui.ui.actions import DICE_KEYS
 from barsoom_tui.ui.canvas import Span
 

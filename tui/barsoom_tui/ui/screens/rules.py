@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom.rules.ratings import spell_rating
 from barsoom.rules.ruleset import Ruleset
 from barsoom.text import words
-from barsoom.text.rulebook import TOPICS, find_rules, marked
-from barsoom.text.sheet import leap_table
+from barsoom.text.rulebook.book import TOPICS, find_rules, marked
+from barsoom.text.telling.sheet import leap_table
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.dialogs import BACK, Typing

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from barsoom.errors import BarsoomError
-from barsoom.message import Message, printable, say
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, printable, say
 from barsoom.storage.folders import newest_first, saves_folder, trash_folder
 from barsoom.storage.saves import read_save
 from barsoom.storage.shelf import copy_save, move_save, rename_save

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from barsoom.errors import BarsoomError
-from barsoom.message import Message, join, say
-from barsoom.seats import DEFAULT_PORT, LOOPBACK, Seat
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, join, say
+from barsoom.session.seats import DEFAULT_PORT, LOOPBACK, Seat
 from barsoom.text.columns import columns
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span, fit

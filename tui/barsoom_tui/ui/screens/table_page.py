@@ -8,8 +8,8 @@ from textual.containers import Horizontal
 from textual.message import Message as Signal
 from textual.widget import Widget
 
-from barsoom.text.status import moment_name
-from barsoom.viewer import Viewer
+from barsoom.session.viewer import Viewer
+from barsoom.text.telling.status import moment_name
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.board import Board
 from barsoom_tui.ui.canvas import Span

@@ -6,15 +6,15 @@ from functools import partial
 from textual.timer import Timer
 from textual.widget import Widget
 
+from barsoom.base.message import join, say
 from barsoom.chase.history import Moment, Rewind
-from barsoom.chase.pawns import PawnId
-from barsoom.message import join, say
 from barsoom.odds.results import LaneOdds
+from barsoom.scenario.pawns import PawnId
+from barsoom.session.viewer import Viewer
 from barsoom.storage.shelf import free_path, new_save_path
 from barsoom.text import words
-from barsoom.text.narration import narrate
-from barsoom.text.why import explain
-from barsoom.viewer import Viewer
+from barsoom.text.telling.narration import narrate
+from barsoom.text.telling.why import explain
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.board import Board
 from barsoom_tui.ui.canvas import Span

@@ -1,6 +1,6 @@
 """The home screen's picture."""
 
-from barsoom.message import say
+from barsoom.base.message import say
 from barsoom.rules.gaits import stride
 from barsoom.rules.ratings import LADDER
 from barsoom_tui.ui.canvas import Canvas

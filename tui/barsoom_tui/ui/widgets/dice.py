@@ -5,16 +5,16 @@ from typing import Literal
 
 from rich.cells import cell_len
 
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Persona, join, say
 from barsoom.chase.events import Rolled
 from barsoom.chase.owed import Roll, Target
-from barsoom.chase.pawns import PawnId
-from barsoom.errors import InvalidInputError
-from barsoom.message import Persona, join, say
 from barsoom.rules.dice import count_successes
+from barsoom.scenario.pawns import PawnId
 from barsoom.text import words
-from barsoom.text.narration import verdict
-from barsoom.text.status import roll_title, target_sum
-from barsoom.text.typed_dice import read_dice
+from barsoom.text.parsing.typed_dice import read_dice
+from barsoom.text.telling.narration import verdict
+from barsoom.text.telling.status import roll_title, target_sum
 from barsoom_tui.ui.canvas import Canvas, Span, fit, pad
 from barsoom_tui.ui.widgets.board_panel import BoardPanel
 from barsoom_tui.ui.widgets.faces import Die, draw_dice

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from barsoom.odds.results import LaneOdds
-from barsoom.text.figures import chance_in
+from barsoom.text.telling.figures import chance_in
 from barsoom_tui.ui.canvas import Canvas, fit
 from barsoom_tui.ui.widgets.panel import Panel
 

@@ -7,8 +7,8 @@ from textual import events
 from textual.geometry import Offset
 from textual.widgets import Input
 
-from barsoom.message import UNPRINTABLE
-from barsoom.text.lines import MAX_LINE
+from barsoom.base.message import UNPRINTABLE
+from barsoom.text.parsing.lines import MAX_LINE
 
 _EDITS = {
     "backspace": Input.action_delete_left,

@@ -1,7 +1,7 @@
 """The chase in sentences. Only the rows on show are ever told, however long it gets."""
 
+from barsoom.base.message import say
 from barsoom.chase.history import Moment
-from barsoom.message import say
 from barsoom.text.columns import wrap
 from barsoom_tui.ui.canvas import Canvas, Span
 from barsoom_tui.ui.widgets.board_panel import BoardPanel

@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len
 
+from barsoom.base.message import join, say
 from barsoom.chase.views import PawnView
-from barsoom.message import join, say
 from barsoom.text import words
 from barsoom_tui.ui.canvas import Canvas, Span, fit
 from barsoom_tui.ui.widgets.board_panel import SIDE_INKS, BoardPanel

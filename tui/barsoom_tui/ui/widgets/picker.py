@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from barsoom.message import printable
+from barsoom.base.message import printable
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import pad
 

@@ -1,11 +1,11 @@
 """The projector's panels, to be read from across a room."""
 
+from barsoom.base.message import Message, join, say
 from barsoom.chase.views import PawnView
-from barsoom.message import Message, join, say
 from barsoom.text import words
 from barsoom.text.columns import wrap
-from barsoom.text.figures import escape_chance
-from barsoom.text.narration import Line, narrate, verdict
+from barsoom.text.telling.figures import escape_chance
+from barsoom.text.telling.narration import Line, narrate, verdict
 from barsoom_tui.ui.canvas import Canvas, fit
 from barsoom_tui.ui.widgets import letters
 from barsoom_tui.ui.widgets.board_panel import BoardPanel

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from rich.cells import cell_len
 
+from barsoom.base.message import say
 from barsoom.chase import events as e
 from barsoom.chase.views import PawnView
-from barsoom.message import say
 from barsoom.rules.gaits import Stride
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom_tui.ui.canvas import Canvas, fit

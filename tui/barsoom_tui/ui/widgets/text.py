@@ -6,7 +6,7 @@ from textual.geometry import Size
 
 from barsoom.text.columns import wrap
 from barsoom.text.language import Language
-from barsoom.text.narration import Line
+from barsoom.text.telling.narration import Line
 from barsoom_tui.ui.canvas import Canvas, Span
 from barsoom_tui.ui.widgets.panel import Panel
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from rich.cells import cell_len
 
-from barsoom.chase.pawns import PawnId
+from barsoom.base.message import say
 from barsoom.chase.views import PawnView
-from barsoom.message import say
 from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.pawns import PawnId
 from barsoom.text import words
-from barsoom.text.figures import escape_chance
+from barsoom.text.telling.figures import escape_chance
 from barsoom_tui.ui.canvas import Canvas, fit
 from barsoom_tui.ui.widgets.board_panel import SIDE_INKS, BoardPanel
 

@@ -1,0 +1,61 @@
+"""A scenario with one value changed, named by a path such as ``Issia.strength``."""
+
+from msgspec.structs import replace
+
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import join, say
+from barsoom.base.reading import fold, quote
+from barsoom.rules.keys import set_rule
+from barsoom.scenario.keys import PAWN_KEYS, conflicts, find_pawn, read_key, with_key
+from barsoom.scenario.pawns import Character
+from barsoom.scenario.scenario import Scenario
+
+RULES_PREFIXES = ("rules", "regles")
+
+
+def rule_path(path: str) -> str | None:
+    """What follows ``rules.``, if the path names a rule."""
+    prefix, _, key = path.partition(".")
+    return key if fold(prefix) in RULES_PREFIXES and key else None
+
+
+def vary(scenario: Scenario, changes: dict[str, object]) -> Scenario:
+    """Rules change first, so that a new rung or a longer track can be used at once."""
+    try:
+        for path in sorted(changes, key=lambda path: not rule_path(path)):
+            scenario = _change(scenario, path, changes[path])
+        _check(scenario)
+    except InvalidInputError as error:
+        where = [f"{quote(path)} = {quote(value)}" for path, value in changes.items()]
+        raise InvalidInputError(join(where, *error.problems, separator=": ")) from None
+    return scenario
+
+
+def _change(scenario: Scenario, path: str, value: object) -> Scenario:
+    if rule := rule_path(path):
+        return replace(scenario, rules=set_rule(scenario.rules, rule, value))
+    name, _, typed = path.rpartition(".")
+    if not name:
+        raise InvalidInputError(say("A path looks like Issia.strength or rules.max_shift."))
+    key = PAWN_KEYS.read_key(typed)
+    if key in ("name", "carried_by"):
+        raise InvalidInputError(say("The key {key} cannot be varied.", key=key))
+    changed = with_key(find_pawn(name, scenario.pawns), key, value, scenario.rules)
+    return replace(
+        scenario, pawns=tuple(changed if p.id == changed.id else p for p in scenario.pawns)
+    )
+
+
+def _check(scenario: Scenario) -> None:
+    cast = {pawn.id: pawn for pawn in scenario.pawns}
+    for pawn in scenario.pawns:
+        for _, problem in conflicts(pawn, cast, scenario.rules):
+            raise InvalidInputError(problem)
+        bounded = ["zone"] * (pawn.side == "pursuers")
+        for key in bounded + ["exhaustion", "wounds"] * isinstance(pawn, Character):
+            try:
+                read_key(key, getattr(pawn, key), scenario.rules)
+            except InvalidInputError as error:
+                raise InvalidInputError(
+                    join(f"{pawn.name}.{key}", *error.problems, separator=": ")
+                ) from None

@@ -1,0 +1,194 @@
+"""One person at a table: what they see, and what their keys and lines mean."""
+
+from collections.abc import Mapping
+from time import monotonic
+
+from msgspec.structs import replace
+
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, say
+from barsoom.chase.commands import Add, RollDice
+from barsoom.chase.history import Moment, Order, Reroll
+from barsoom.chase.owed import Roll
+from barsoom.chase.rolling import SixesOwedError
+from barsoom.chase.views import Scene, View, lane_is_secret, scene, view
+from barsoom.odds.results import LiveOdds
+from barsoom.scenario.pawns import PawnId
+from barsoom.session.seats import GM, Seat
+from barsoom.session.table import Table, TooLateError
+from barsoom.storage.cast import with_cast
+from barsoom.text.parsing.line_reader import LineReader, MissingWordError, pawn_named
+from barsoom.text.parsing.lines import Ask, readings
+from barsoom.text.parsing.typed_dice import looks_like_dice, read_dice
+from barsoom.text.telling.chronicle import log_entry
+from barsoom.text.telling.narration import Line, headline
+from barsoom.text.telling.why import explain
+
+# A key pressed this soon after someone else made the roll was meant for that roll.
+REACTION_SECONDS = 0.4
+
+
+class Viewer:
+    def __init__(self, table: Table, seat: Seat = GM) -> None:
+        self.table = table
+        self.seat = seat
+        self.hidden = False
+        self.chosen: PawnId | None = None
+        self.sixes: SixesOwedError | None = None
+        self._unfinished: RollDice | Reroll | None = None
+        self._beaten_until = 0.0
+        self._see()
+
+    @property
+    def secrets(self) -> bool:
+        return self.seat.role == "gm" and not self.hidden
+
+    @property
+    def pending(self) -> Roll | None:
+        """The roll that Enter makes."""
+        mine = [roll for roll in self.view.owed if self.seat.plays(roll.pawn)]
+        return next((roll for roll in mine if roll.pawn == self.chosen), mine[0] if mine else None)
+
+    def look(self) -> None:
+        """Catch up with what others have done."""
+        if self._tokens is self.table.tokens:
+            return
+        awaited = self.pending
+        if awaited and self.table.tokens.get(awaited.pawn) != self._tokens.get(awaited.pawn):
+            self._beaten_until = monotonic() + REACTION_SECONDS
+            self.sixes = None
+        self._see()
+
+    def hide(self, hidden: bool) -> None:
+        self.hidden = hidden
+        self._see()
+
+    def choose_next(self, step: int) -> None:
+        """Turn to another pawn that owes a roll."""
+        if pending := self.pending:
+            mine = [roll.pawn for roll in self.view.owed if self.seat.plays(roll.pawn)]
+            self.chosen, self.sixes = mine[(mine.index(pending.pawn) + step) % len(mine)], None
+
+    def enter(self, line: str) -> Ask | None:
+        """Carry out the first legal reading of a typed line, or return the question it asks."""
+        if self.sixes and (not line.strip() or looks_like_dice(line)):
+            self.roll(line)
+            return None
+        pending, refusals = self.pending, []
+        for reading in readings(line, self.view, pending.pawn if pending else None):
+            if isinstance(reading, Ask):
+                return reading
+            try:
+                if isinstance(reading, InvalidInputError):
+                    raise reading
+                if not line.strip() or looks_like_dice(line):
+                    self._check_in_time()
+                self.submit(reading)
+                return None
+            except TooLateError:
+                raise
+            except InvalidInputError as refusal:
+                refusals.append(refusal)
+        # That a word is missing says the least, since a longer name may have taken it.
+        raise min(refusals, key=lambda refusal: isinstance(refusal, MissingWordError))
+
+    def roll(self, dice: str = "") -> None:
+        """The pending roll, with these real dice if there are any. They are never a name."""
+        if self.sixes:
+            self._add_faces(self.sixes, dice)
+            return
+        pending = self.pending
+        line = LineReader(dice, self.view, pending.pawn if pending else None, [])
+        order = line.roll(line.pending())
+        self._check_in_time()
+        self.submit(order)
+
+    def submit(self, order: Order) -> None:
+        """Typed dice that lack a 6's next face are kept in ``sixes`` until it comes."""
+        self.sixes = None
+        if isinstance(order, Add):
+            order = Add(order.side, with_cast(order.fields))
+        token = None
+        if isinstance(order, RollDice) and order.pawn in {*self._tokens, *self.table.tokens}:
+            token = self._tokens.get(order.pawn, 0)
+        try:
+            self.table.submit(order, self.seat, token)
+        except SixesOwedError as owed:
+            assert isinstance(order, RollDice | Reroll)
+            self.sixes, self._unfinished = owed, order
+            return
+        self._beaten_until = 0.0
+        self._see()
+        if not self.view.owed_by(self.chosen):
+            self.chosen = None
+
+    def scene(self, moment: Moment) -> Scene:
+        return scene(moment, self.secrets)
+
+    def log_entry(self, depth: int) -> list[Line]:
+        return log_entry(self.table.history.path, depth, self.secrets)
+
+    def undoes(self) -> Message | None:
+        head = self.table.history.head
+        if not head.depth:
+            return None
+        if head.action.replaces is not None:
+            return say("the reroll")
+        return headline(self.scene(head)) or say("a secret")
+
+    def last_roll(self, depth: int, pawn: PawnId | None = None) -> Scene | None:
+        for index in range(depth, 0, -1):
+            moment = self.table.history.path[index]
+            if (rolled := moment.rolled) and pawn in (None, rolled.roll.pawn):
+                return self.scene(moment)
+        return None
+
+    def why(self, name: str = "") -> list[Line]:
+        """The pending roll and the last one made, or those of the named pawn."""
+        pawn = pawn_named(name, self.view) if name else None
+        owed = self.view.owed_by(pawn) if name else self.pending or next(iter(self.view.owed), None)
+        lines = explain(owed, self.view) if owed else []
+        if (past := self.last_roll(self.moment.depth, pawn)) and past.rolled:
+            lines += explain(past.rolled, past)
+        return lines or [Line("plain", say("No roll has been made yet."))]
+
+    def may_see_odds(self, quarry: PawnId, moment: Moment | None = None) -> bool:
+        state = (moment or self.moment).state
+        if not self.table.forecast.enabled or quarry not in state.pawns:
+            return False
+        return self.secrets or not lane_is_secret(state, state.pawns[quarry])
+
+    def odds(self) -> Mapping[PawnId, LiveOdds]:
+        """The figures that are ready for the position shown, and that give nothing away."""
+        known = self.table.forecast.known(self.moment.state)
+        return {quarry: odds for quarry, odds in known.items() if self.may_see_odds(quarry)}
+
+    def odds_faults(self) -> Mapping[PawnId, Message]:
+        faults = self.table.forecast.faults(self.moment.state)
+        return {quarry: fault for quarry, fault in faults.items() if self.may_see_odds(quarry)}
+
+    def view_at(self, moment: Moment) -> View:
+        seen = view(moment.state, self.secrets)
+        own = self.seat.pawn
+        if own is None or own not in seen.pawns:
+            return seen
+        return replace(seen, pawns={own: seen.pawns[own], **seen.pawns})
+
+    def _check_in_time(self) -> None:
+        if monotonic() < self._beaten_until:
+            raise TooLateError
+
+    def _see(self) -> None:
+        self.moment = self.table.history.head
+        self._tokens = self.table.tokens
+        self.view = self.view_at(self.moment)
+
+    def _add_faces(self, owed: SixesOwedError, line: str) -> None:
+        faces = read_dice(line)
+        if len(faces) != len(owed.sixes):
+            raise InvalidInputError(*owed.problems)
+        dice = list(owed.command.dice or ())
+        for index, face in zip(owed.sixes, faces, strict=True):
+            dice[index] += face
+        assert self._unfinished
+        self.submit(replace(self._unfinished, dice=tuple(dice)))

@@ -1,0 +1,1 @@
+"""Files to hand out: recaps, the rules card and spreadsheets."""

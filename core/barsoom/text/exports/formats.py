@@ -1,0 +1,72 @@
+"""A recap as Markdown or CSV. Users' text stays text in both."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from barsoom.base.message import say
+from barsoom.rules.dice import spell_dice
+from barsoom.text import words
+from barsoom.text.exports.pages import recap_page
+from barsoom.text.exports.recap import Recap
+from barsoom.text.exports.spreadsheets import Spreadsheet
+from barsoom.text.telling.status import moment_name
+
+CSV_COLUMNS = (
+    "roll_number", "phase", "round", "pawn", "roll", "gait", "dice", "faces", "origin", "reroll",
+    "opponents", "targets", "successes", "quality",
+)  # fmt: skip
+
+
+def _markdown_text(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = re.sub(r"([\\`*_\[\]|~#$])", r"\\\1", text)
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text.strip())
+
+
+def _markdown(recap: Recap) -> str:
+    tr = recap.tr
+    paragraphs = [
+        _markdown_text(" ".join(each.split()))
+        for each in recap.description.split("\n\n")
+        if each.strip()
+    ]
+    blocks = [f"# {_markdown_text(recap.title)}", *paragraphs, f"## {tr(moment_name(recap.view))}"]
+    blocks.append("\n".join(f"- {_markdown_text(line)}" for line in recap.fates))
+    for heading, lines in recap.chapters:
+        blocks += [
+            f"## {heading}",
+            "\n".join(f"- {_markdown_text(tr(line.text))}" for line in lines),
+        ]
+    if recap.seed is not None:
+        blocks.append(tr(say("Seed: {seed}", seed=recap.seed)))
+    return "\n\n".join([*blocks, f"*{tr(words.CREDIT)}*"]) + "\n"
+
+
+def roll_rows(recap: Recap) -> list[dict[str, object]]:
+    rows: list[dict[str, object]] = []
+    for number, scene in enumerate((each for each in recap.scenes if each.rolled), 1):
+        rolled = scene.rolled
+        assert rolled
+        roll = rolled.roll
+        opponents = [scene.cast[t.opponent].name for t in roll.targets if t.opponent is not None]
+        passed = {None: "", True: "passed", False: "failed"}[rolled.passed]
+        values = (
+            number, scene.phase, scene.round, scene.cast[roll.pawn].name, roll.kind,
+            roll.gait or "", roll.dice, spell_dice(rolled.dice), rolled.origin, rolled.reroll,
+            " / ".join(opponents),
+            " ".join(str(max(1, target.total)) for target in roll.targets),
+            " ".join(map(str, rolled.successes)), rolled.quality or passed,
+        )  # fmt: skip
+        rows.append(dict(zip(CSV_COLUMNS, values, strict=True)))
+    return rows
+
+
+def rolls_spreadsheet(recap: Recap) -> Spreadsheet:
+    return Spreadsheet(CSV_COLUMNS, [list(row.values()) for row in roll_rows(recap)])
+
+
+EXPORTS: Mapping[str, Callable[[Recap], str]] = {
+    "md": _markdown,
+    "html": recap_page,
+    "csv": lambda recap: rolls_spreadsheet(recap).csv(),
+}

@@ -1,0 +1,42 @@
+"""What every export tells, gathered once."""
+
+from collections.abc import Sequence
+
+from barsoom.chase.history import Moment
+from barsoom.chase.views import View, scene, view
+from barsoom.scenario.pawns import PawnId
+from barsoom.text.language import Language
+from barsoom.text.telling.chronicle import story
+from barsoom.text.telling.narration import Line
+from barsoom.text.telling.status import condition, fate
+
+
+class Recap:
+    def __init__(self, moments: Sequence[Moment], tr: Language, secrets: bool) -> None:
+        state = moments[-1].state
+        self.tr = tr
+        self.title = state.scenario.title_in(tr.code)
+        self.description = state.scenario.description_in(tr.code)
+        self.seed = state.seed if secrets else None
+        self.view: View = view(state, secrets)
+        self.scenes = [scene(moment, secrets) for moment in moments]
+        self.fates = [
+            f"{tr(fate(pawn, self.view))} {tr(condition(pawn, self.view))}"
+            for pawn in self.view.side("pursued")
+        ]
+        self.chapters: list[tuple[str, list[Line]]] = []
+        for line in story(moments, secrets):
+            if line.tone == "heading":
+                self.chapters.append((tr(line.text), []))
+            else:
+                self.chapters[-1][1].append(line)
+        self.chapters = [chapter for chapter in self.chapters if chapter[1]]
+        # Each pursuer's zone in each lane, by the number of rounds played.
+        self.gaps: dict[PawnId, dict[PawnId, dict[int, int]]] = {}
+        for now in (moments[0].before, *(moment.state for moment in moments)):
+            played = now.round if now.mid_round or now.phase == "over" else now.whole_rounds
+            for quarry, lane in now.lanes.items():
+                for pursuer, zone in lane.zones.items():
+                    if quarry in state.pawns and pursuer in state.pawns:
+                        series = self.gaps.setdefault(quarry, {}).setdefault(pursuer, {})
+                        series[lane.closed_in if lane.outcome else played] = zone

@@ -1,0 +1,1 @@
+"""Typed lines and dice, and their completion."""

@@ -1,0 +1,138 @@
+"""What can come next in a typed line."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from barsoom.base.reading import fold, quoted
+from barsoom.chase.views import View
+from barsoom.rules.gaits import gaits_of
+from barsoom.rules.keys import RULE_KEYS
+from barsoom.rules.mastery import secret_targets
+from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.keys import (
+    GAITS,
+    MASTERY_WORDS,
+    MAX_NAME,
+    PAWN_KEYS,
+    RATING_KEYS,
+    SECRET_KEYS,
+    SIDES,
+)
+from barsoom.scenario.pawns import Side
+from barsoom.scenario.variants import rule_path
+from barsoom.text.language import Language
+from barsoom.text.parsing.line_reader import split_words
+from barsoom.text.parsing.lines import (
+    LESSONS,
+    OUTCOMES,
+    QUALITIES,
+    VERB_WORDS,
+    VERBS,
+    Verb,
+    verbs_for,
+)
+
+
+class Completion(NamedTuple):
+    """``stem`` followed by one of the ``options`` is the line with its last word completed."""
+
+    stem: str
+    options: list[str]
+    verb: Verb | None
+
+
+def verb_word(verb: Verb, tr: Language) -> str:
+    return tr(verb.usage).split()[0]
+
+
+def complete(line: str, view: View, cast: Iterable[str], tr: Language, gm: bool) -> Completion:
+    done = split_words(line)
+    partial = done.pop() if done and not line.endswith(" ") else ""
+    done = _with_whole_names(done, view)
+    verb = VERBS.get(VERB_WORDS.find(done[0]) or "") if done else None
+    options: Iterable[str] = ()
+    if not done:
+        options = [*(verb_word(each, tr) for each in verbs_for(gm)), *_options("pawn", done, view)]
+    elif verb and len(done) <= len(verb.takes):
+        kind = verb.takes[len(done) - 1]
+        options = cast if kind == "cast" else _options(kind, done, view)
+    typed = fold(partial.strip('"'))
+    matches = [quoted(option) for option in options if fold(option).startswith(typed)]
+    return Completion(line[: len(line) - len(partial)], matches, verb)
+
+
+def _with_whole_names(words: list[str], view: View) -> list[str]:
+    """The words of a name that was typed without quotes count as one."""
+    names = {fold(pawn.name) for pawn in view.pawns.values()}
+    for end in range(min(len(words), 1 + MAX_NAME), 2, -1):
+        if fold(name := " ".join(words[1:end])) in names:
+            return [words[0], name, *words[end:]]
+    return words
+
+
+def key_choices(key: str, rules: Ruleset, winged: bool, side: Side) -> list[str]:
+    """The values of a pawn's key, when they can be listed."""
+    if key in SECRET_KEYS:
+        return list(secret_targets(SECRET_KEYS[key], winged))
+    if key in (*RATING_KEYS, "speed"):
+        return list(rules.ladder)
+    flags = ["false", "true"]
+    choices: dict[str, Iterable[object]] = {
+        "fly": ["none", *rules.ladder],
+        "gait": [*gaits_of(winged), *["best"] * (side == "pursued")],
+        "leap_mastery": MASTERY_WORDS.words,
+        "flight_mastery": MASTERY_WORDS.words,
+        "exhaustion": range(rules.exhaustion_boxes + 1),
+        "wounds": range(rules.wound_boxes + 1),
+        "zone": range(QUARRY_ZONE + 1, rules.lost_zone),
+        "gender": ["none", "f", "m"],
+        "careless": flags,
+        "plural": flags,
+        "own_dice": flags,
+    }
+    return list(map(str, choices.get(key, ())))
+
+
+def rule_choices(key: str, rules: Ruleset) -> list[str]:
+    """The usual values of a rule, when they can be listed. Others can be typed."""
+    choices: dict[str, Iterable[object]] = {
+        "refuge_round": range(13),
+        "max_shift": range(6),
+        "lost_zone": range(5, 13),
+        "wing_bonus": range(5),
+        "breath_target": list(rules.ladder)[:6],
+        "breath_successes": range(5),
+        "learning_attempts": range(11),
+        "fumble": ("most-ones", "all-ones"),
+    }
+    return list(map(str, choices.get(key, ())))
+
+
+def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
+    pawns = view.pawns.values()
+    names = [pawn.name for pawn in pawns]
+    if kind in ("key", "value") and (rule := rule_path(done[1])):
+        return rule_choices(RULE_KEYS.find(rule) or "", view.rules) if kind == "key" else ()
+    if kind == "value":
+        named = [pawn for pawn in pawns if fold(pawn.name).startswith(fold(done[1].strip('"')))]
+        winged = any(pawn.character and pawn.character.winged for pawn in named)
+        side = named[0].side if named else "pursued"
+        return key_choices(PAWN_KEYS.find(done[2]) or "", view.rules, winged, side)
+    options: dict[str, Iterable[str]] = {
+        "pawn": names,
+        "pawn or rule": [*names, *(f"rules.{key}" for key in RULE_KEYS.words)],
+        "character": [pawn.name for pawn in pawns if pawn.character],
+        "group": [pawn.name for pawn in pawns if not pawn.character],
+        "quarry": [pawn.name for pawn in view.side("pursued")],
+        "pursuer": [pawn.name for pawn in view.side("pursuers")],
+        "zone": map(str, range(1, view.rules.lost_zone + 1)),
+        "amount": ("+1", "+2", "-1", "0"),
+        "key": PAWN_KEYS.words,
+        "gait": GAITS.words,
+        "lesson": LESSONS.words,
+        "quality": QUALITIES.words,
+        "outcome": OUTCOMES.words,
+        "side": SIDES.words,
+    }
+    return options.get(kind, ())

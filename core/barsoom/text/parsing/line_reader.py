@@ -1,0 +1,124 @@
+"""Reads a typed line a word at a time, in each of the ways that its names allow."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeVar
+
+from barsoom.base.errors import IllegalCommandError, InvalidInputError
+from barsoom.base.message import say
+from barsoom.base.reading import fold
+from barsoom.chase.commands import RollDice
+from barsoom.chase.views import View
+from barsoom.scenario.keys import MAX_NAME, find_name
+from barsoom.scenario.pawns import PawnId
+from barsoom.text.parsing.typed_dice import read_dice
+
+Meaning = TypeVar("Meaning")
+
+_WORD = re.compile(
+    r"""\s*((?:[^\s"'=]+=)?)(?:"(.*?)"(?!\S)|'(.*?)'(?!\S)|[“«]\s*(.*?)\s*[”»]|(\S+))"""
+)
+
+
+class MissingWordError(InvalidInputError):
+    pass
+
+
+class LineReader:
+    """One way through a line. ``turns`` says which way to take at each fork met so far."""
+
+    def __init__(self, text: str, view: View, pending: PawnId | None, turns: list[int]) -> None:
+        self.text = text
+        self.view = view
+        self.turns = turns
+        self.forks: list[int] = []
+        self._pending = pending
+
+    def __bool__(self) -> bool:
+        return bool(self.text.strip())
+
+    def fork(self, ways: int) -> int:
+        """Which of these ways to take, this time through the line."""
+        if len(self.turns) == len(self.forks):
+            self.turns.append(0)
+        self.forks.append(ways)
+        return self.turns[len(self.forks) - 1]
+
+    def next_word(self) -> str:
+        match = _WORD.match(self.text)
+        return _unquoted(match) if match else ""
+
+    def word(self) -> str:
+        if not (match := _WORD.match(self.text)):
+            raise MissingWordError
+        self.text = self.text[match.end() :]
+        return _unquoted(match)
+
+    def rest(self) -> str:
+        """All that is left, without its quotes if it is one quoted word."""
+        whole = self.text.strip()
+        first = self.word()
+        rest, self.text = whole if self else first, ""
+        return rest
+
+    def whole_names(self) -> list[str]:
+        """The starts of the text that are a pawn's whole name, the longest first."""
+        names = {fold(pawn.name) for pawn in self.view.pawns.values()}
+        ends = [word.end() for word in re.finditer(r"\S+", self.text)][:MAX_NAME]
+        whole = [self.text[:end] for end in ends if fold(self.text[:end]) in names]
+        if (first := _WORD.match(self.text)) and fold(_unquoted(first)) in names:
+            whole.append(first[0])
+        return sorted(set(whole), key=len, reverse=True)
+
+    def pawn(self) -> PawnId:
+        """Each whole name in turn, then one word that starts a name."""
+        first = _WORD.match(self.text)
+        longer = [name for name in self.whole_names() if not first or name != first[0]]
+        if (way := self.fork(len(longer) + 1)) == len(longer):
+            return pawn_named(self.word(), self.view)
+        self.text = self.text[len(longer[way]) :]
+        return pawn_named(longer[way], self.view)
+
+    def pending(self) -> PawnId:
+        if self._pending is not None:
+            return self._pending
+        over = self.view.phase == "over"
+        raise IllegalCommandError(
+            say("The chase is over.") if over else say("You owe no roll now.")
+        )
+
+    def roll(self, pawn: PawnId) -> RollDice:
+        dice, self.text = read_dice(self.text) if self else None, ""
+        return RollDice(pawn, dice)
+
+
+def each_way(
+    read: Callable[[LineReader], Meaning], text: str, view: View, pending: PawnId | None
+) -> Iterator[Meaning | InvalidInputError]:
+    """What ``read`` makes of the text, or why it cannot, by every way through its forks."""
+    turns: list[int] = []
+    while True:
+        line = LineReader(text, view, pending, turns)
+        try:
+            yield read(line)
+        except InvalidInputError as error:
+            yield error
+        while turns and turns[-1] + 1 == line.forks[len(turns) - 1]:
+            turns.pop()
+        if not turns:
+            return
+        turns[-1] += 1
+
+
+def pawn_named(typed: str, view: View) -> PawnId:
+    by_name: Mapping[str, PawnId] = {pawn.name: pawn.id for pawn in view.pawns.values()}
+    return by_name[find_name(typed, by_name)]
+
+
+def split_words(text: str) -> list[str]:
+    """The words of a line as typed, quotes and all."""
+    return [match[0].strip() for match in _WORD.finditer(text)]
+
+
+def _unquoted(word: re.Match[str]) -> str:
+    return word[1] + next(group for group in word.groups()[1:] if group is not None)

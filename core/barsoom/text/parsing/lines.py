@@ -1,0 +1,311 @@
+"""Typed lines: the one parser behind the app's command line and plain mode."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Literal, NamedTuple
+
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Message, join, say
+from barsoom.base.reading import Vocabulary, quote, read_integer, suggest
+from barsoom.chase import commands as c
+from barsoom.chase.history import Order, Redo, Reroll, RollRound, Undo
+from barsoom.chase.state import Lesson, Outcome
+from barsoom.chase.views import View
+from barsoom.rules.mastery import Quality
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.keys import GAITS, MAX_MODIFIER, PAWN_KEYS, SIDES
+from barsoom.scenario.pawns import PawnId
+from barsoom.scenario.variants import rule_path
+from barsoom.text.columns import columns
+from barsoom.text.language import Language
+from barsoom.text.parsing.line_reader import LineReader, MissingWordError, each_way, split_words
+from barsoom.text.parsing.typed_dice import looks_like_dice, read_dice
+
+MAX_LINE = 4000
+
+Question = Literal["why", "status", "help", "rules", "odds", "hide", "quit"]
+
+LESSONS = Vocabulary[Lesson](
+    {"leap": "leaping leaps bond bonds", "flight": "fly vol voler", "stop": "arrêter"}
+)
+OUTCOMES = Vocabulary[Outcome](
+    {"escaped": "escape échappé échappée fuite", "caught": "rattrapé rattrapée capture"}
+)
+QUALITIES = Vocabulary[Quality](
+    {
+        "catastrophic": "catastrophique",
+        "failure": "échec",
+        "partial": "partielle",
+        "normal": "normale",
+        "near-perfect": "quasi_parfaite",
+        "perfect": "parfaite",
+    }
+)
+
+
+class Ask(NamedTuple):
+    """A line that changes nothing in the chase."""
+
+    question: Question
+    topic: str = ""
+
+
+def _roll(words: LineReader) -> Order:
+    if not words or (looks_like_dice(words.text) and _is_no_name(words)):
+        return words.roll(words.pending())
+    return words.roll(words.pawn())
+
+
+def _is_no_name(words: LineReader) -> bool:
+    """What could also be a pawn's whole name is first tried as one."""
+    return not words.whole_names() or words.fork(2) == 1
+
+
+def _set(words: LineReader) -> Order:
+    if (rule := rule_path(words.next_word())) and _is_no_name(words):
+        words.word()
+        return c.SetRule(rule, words.rest().removeprefix("= "))
+    return c.SetKey(words.pawn(), PAWN_KEYS.read_key(words.word()), words.rest())
+
+
+def _move(words: LineReader) -> Order:
+    pursuer = words.pawn()
+    zone = read_integer(words.word(), QUARRY_ZONE, words.view.rules.lost_zone)
+    return c.Move(pursuer, zone, words.pawn() if words else None)
+
+
+def _modify(words: LineReader) -> Order:
+    pawn, amount = words.pawn(), read_integer(words.word(), -MAX_MODIFIER, MAX_MODIFIER)
+    return c.Modify(pawn, amount, words.rest() if words else "")
+
+
+def _add(words: LineReader) -> Order:
+    side, fields = SIDES.read(words.word()), {"name": words.word()}
+    while "=" in words.text and not ("=" in words.next_word() or PAWN_KEYS.find(words.next_word())):
+        fields["name"] += f" {words.word()}"
+    while words:
+        key, equals, value = words.word().partition("=")
+        fields[PAWN_KEYS.read_key(key)] = value if equals else words.word()
+    return c.Add(side, fields)
+
+
+def _force(words: LineReader) -> Order:
+    if len(split_words(words.text)) < 2 or (QUALITIES.find(words.text) and _is_no_name(words)):
+        quality = QUALITIES.read(words.rest())
+        return c.Force(words.pending(), quality)
+    return c.Force(words.pawn(), QUALITIES.read(words.rest()))
+
+
+def _reroll(words: LineReader) -> Order:
+    return Reroll(read_dice(words.rest()) if words else None)
+
+
+def _ask(question: Question) -> Callable[[LineReader], Ask]:
+    return lambda words: Ask(question, words.rest() if words else "")
+
+
+class Verb(NamedTuple):
+    """``takes`` names the kind of each argument, for completion."""
+
+    spellings: str
+    takes: tuple[str, ...]
+    usage: Message
+    help: Message
+    parse: Callable[[LineReader], Order | Ask]
+
+
+VERBS = {
+    "roll": Verb(
+        "lancer",
+        ("pawn",),
+        say("roll [PAWN] [DICE]"),
+        say("Make a roll that is owed"),
+        _roll,
+    ),
+    "round": Verb(
+        "tour", (), say("round"), say("Roll the rest of the round"), lambda _: RollRound()
+    ),
+    "undo": Verb(
+        "annuler", (), say("undo"), say("Take back one roll or override"), lambda _: Undo()
+    ),
+    "redo": Verb(
+        "rétablir refaire", (), say("redo"), say("Put back what was undone"), lambda _: Redo()
+    ),
+    "reroll": Verb(
+        "relancer", (), say("reroll [DICE]"), say("Replace the last roll with fresh dice"), _reroll
+    ),
+    "gait": Verb(
+        "allure",
+        ("character", "gait"),
+        say("gait PAWN easy|great|fly|best"),
+        say("Change a gait"),
+        lambda w: c.SetKey(w.pawn(), "gait", GAITS.read(w.rest())),
+    ),
+    "learn": Verb(
+        "apprendre",
+        ("character", "lesson"),
+        say("learn PAWN leap|flight|stop"),
+        say("Choose what to learn"),
+        lambda w: c.Learn(w.pawn(), LESSONS.read(w.word())),
+    ),
+    "move": Verb(
+        "déplacer",
+        ("pursuer", "zone", "quarry"),
+        say("move PURSUER ZONE [QUARRY]"),
+        say("Put a pursuer on a zone"),
+        _move,
+    ),
+    "set": Verb(
+        "régler",
+        ("pawn or rule", "key", "value"),
+        say("set PAWN KEY VALUE"),
+        say("Set a meter, a rating or a rule"),
+        _set,
+    ),
+    "modifier": Verb(
+        "modificateur",
+        ("pawn", "amount"),
+        say("modifier PAWN +N [REASON]"),
+        say("Add to a pawn's targets, until set to 0"),
+        _modify,
+    ),
+    "force": Verb(
+        "forcer",
+        ("pawn", "quality"),
+        say("force [PAWN] QUALITY"),
+        say("Decide a test's quality without dice"),
+        _force,
+    ),
+    "carry": Verb(
+        "porter",
+        ("quarry", "quarry"),
+        say("carry FLIER PASSENGER"),
+        say("Pick up a companion"),
+        lambda w: c.Carry(w.pawn(), w.pawn()),
+    ),
+    "drop": Verb(
+        "poser",
+        ("quarry",),
+        say("drop PASSENGER"),
+        say("Set down a companion"),
+        lambda w: c.Drop(w.pawn()),
+    ),
+    "add": Verb(
+        "ajouter",
+        ("side", "cast"),
+        say("add SIDE NAME [KEY=VALUE…]"),
+        say("Add a pawn, new or from the cast"),
+        _add,
+    ),
+    "split": Verb(
+        "scinder",
+        ("group",),
+        say("split GROUP [NAME]"),
+        say("Split a group in two"),
+        lambda w: c.Split(w.pawn(), w.rest() if w else ""),
+    ),
+    "remove": Verb(
+        "retirer",
+        ("pawn",),
+        say("remove PAWN"),
+        say("Take a pawn out of the chase"),
+        lambda w: c.Remove(w.pawn()),
+    ),
+    "end": Verb(
+        "finir",
+        ("quarry", "outcome"),
+        say("end QUARRY escaped|caught"),
+        say("End a lane by decree"),
+        lambda w: c.EndLane(w.pawn(), OUTCOMES.read(w.word())),
+    ),
+    "note": Verb(
+        "",
+        ("text",),
+        say("note TEXT"),
+        say("Write a note that only the GM sees"),
+        lambda w: c.Note(w.rest()),
+    ),
+    "why": Verb(
+        "pourquoi", (), say("why [PAWN]"), say("Explain the pending and the last roll"), _ask("why")
+    ),
+    "status": Verb("état", (), say("status"), say("Say where the chase stands"), _ask("status")),
+    "odds": Verb("chances", (), say("odds"), say("Give the odds of each lane"), _ask("odds")),
+    "rules": Verb("règles", (), say("rules [TOPIC]"), say("Look up the rules"), _ask("rules")),
+    "hide": Verb("cacher", (), say("hide"), say("Hide or show the GM's secrets"), _ask("hide")),
+    "help": Verb("aide ?", (), say("help"), say("List what can be typed"), _ask("help")),
+    "quit": Verb("quitter exit", (), say("quit"), say("Leave; the chase is saved"), _ask("quit")),
+}
+VERB_WORDS = Vocabulary({name: verb.spellings for name, verb in VERBS.items()})
+
+
+_PLAYER_VERBS = ("roll", "gait", "why", "status", "odds", "rules", "help", "quit")
+
+
+def verbs_for(gm: bool) -> list[Verb]:
+    return [verb for name, verb in VERBS.items() if gm or name in _PLAYER_VERBS]
+
+
+def help_lines(tr: Language, gm: bool) -> list[str]:
+    rows = [
+        ("6351", tr(say("Real dice for the pending roll; 6+4 is a 6 rolled again"))),
+        (tr(say("PAWN 6351")), tr(say("Real dice for another pawn that owes a roll"))),
+    ]
+    return columns(rows + [(tr(verb.usage), tr(verb.help)) for verb in verbs_for(gm)])
+
+
+Reading = Order | Ask | InvalidInputError
+
+
+def readings(line: str, view: View, pending: PawnId | None) -> Iterator[Reading]:
+    """What the line may mean, or why it does not, from the likeliest meaning on.
+
+    ``pending`` is the pawn for which an empty line, or bare dice, would roll.
+    """
+    if len(line) > MAX_LINE:
+        raise InvalidInputError(say("This line is longer than {n} characters.", n=MAX_LINE))
+    text = unicodedata.normalize("NFC", line).strip().lstrip("\ufeff").removeprefix(":").strip()
+    start = LineReader(text, view, pending, [])
+    named = any(looks_like_dice(text[len(name) :]) for name in start.whole_names())
+    verb = VERBS.get(VERB_WORDS.find(start.next_word()) or "")
+    if named:
+        yield from _dice_after_a_name(text, view)
+    if not text or looks_like_dice(text):
+        yield from each_way(lambda words: words.roll(words.pending()), text, view, pending)
+        return
+    if verb:
+        yield from each_way(partial(_command, verb), text, view, pending)
+    if not named:
+        yield from _dice_after_a_name(text, view)
+    hint = suggest(start.next_word(), VERBS) or say("Type help for the list.")
+    unknown = say("“{word}” is not a command.", word=quote(start.next_word()))
+    yield MissingWordError(join(unknown, hint))
+
+
+def _dice_after_a_name(text: str, view: View) -> Iterator[Reading]:
+    def read(words: LineReader) -> Order | None:
+        after_first_word = " ".join(split_words(text)[1:])
+        if not words.whole_names() and not looks_like_dice(after_first_word):
+            return None
+        pawn = words.pawn()
+        return words.roll(pawn) if looks_like_dice(words.text) else None
+
+    return filter(None, each_way(read, text, view, None))
+
+
+def _command(verb: Verb, words: LineReader) -> Order | Ask:
+    words.word()
+    try:
+        order = verb.parse(words)
+    except MissingWordError:
+        missing = say("Something is missing. Type: {usage}", usage=verb.usage)
+        raise MissingWordError(missing) from None
+    if words:
+        raise InvalidInputError(
+            say(
+                "“{extra}” is one word too many. Type: {usage}",
+                extra=quote(words.word()),
+                usage=verb.usage,
+            )
+        )
+    return order

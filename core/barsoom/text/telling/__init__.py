@@ -1,0 +1,1 @@
+"""A chase, its rolls and its odds in sentences and tables."""

@@ -1,0 +1,374 @@
+"""Tells a chase in sentences."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from barsoom.base.faults import log_fault
+from barsoom.base.message import Message, Persona, join, say
+from barsoom.chase import events as e
+from barsoom.chase.views import Scene
+from barsoom.rules.dice import spell_dice
+from barsoom.rules.keys import spell_rule
+from barsoom.rules.mastery import HARM
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.keys import SECRET_KEYS
+from barsoom.scenario.pawns import Character
+from barsoom.text import words
+
+Tone = Literal["heading", "dice", "plain", "good", "bad", "gm", "fault"]
+
+
+class Line(NamedTuple):
+    tone: Tone
+    text: Message
+
+
+def narrate(scene: Scene) -> list[Line]:
+    """An event that cannot be told costs its own line, and no other."""
+    lines: list[Line] = []
+    for event in scene.events:
+        try:
+            lines += _tell(event, scene)
+        except Exception as error:
+            lines.append(Line("fault", log_fault(error)))
+        scene = scene.after(event)
+    return lines
+
+
+def headline(scene: Scene) -> Message | None:
+    """A few words that name the action, for the undo key."""
+    if rolled := scene.rolled:
+        who = scene.cast[rolled.roll.pawn].name
+        return join(who, words.ROLLS[rolled.roll.kind], separator=", ")
+    return next((line.text for line in narrate(scene)), None)
+
+
+def verdict(rolled: e.Rolled) -> Line | None:
+    """The outcome of any roll but pace, in a few words."""
+    if rolled.quality:
+        tone: Tone = "plain" if rolled.quality == "partial" else "good"
+        return Line("bad" if rolled.quality in HARM else tone, words.QUALITIES[rolled.quality])
+    if rolled.passed is not None:
+        return (
+            Line("good", say("breath to spare"))
+            if rolled.passed
+            else Line("bad", say("out of breath"))
+        )
+    if not rolled.roll.fall:
+        return None
+    points = rolled.successes[0]
+    if not points:
+        return Line("good", say("no harm"))
+    if rolled.roll.fall.harm == "stun":
+        return Line("bad", say("{n} {n:point|points} of stun", n=points))
+    return Line("bad", say("{n} {n:wound|wounds}", n=points))
+
+
+def _tell(event: e.Event, scene: Scene) -> Iterator[Line]:
+    cast = scene.cast
+    match event:
+        case e.RoundBegan():
+            yield Line("heading", words.when("chase", event.round))
+        case e.PhaseBegan() if event.phase != "chase":
+            yield Line("heading", words.PHASES[event.phase])
+        case e.Rolled():
+            yield _rolled(event, scene)
+        case e.Harmed():
+            yield from _harmed(event, cast[event.pawn])
+        case e.Trained():
+            yield _trained(event, cast[event.pawn], scene)
+        case e.Fell():
+            yield Line("bad", _fell(event, cast[event.fall.pawn]))
+        case e.LostGround():
+            text = say("{who} will lose {n} {n:zone|zones}.", who=cast[event.pawn], n=event.zones)
+            yield Line("bad", text)
+        case e.Moved() if event.zone != QUARRY_ZONE or event.cause == "gm":
+            yield _moved(event, scene)
+        case e.LaneClosed():
+            yield _closed(event, scene)
+        case e.GaitAdvised():
+            who, gait = cast[event.pawn], words.GAITS[event.gait]
+            yield Line("plain", say("The best gait for {who}: {gait}.", who=who, gait=gait))
+        case _ if chosen := _choice(event, scene):
+            yield Line("gm", chosen)
+
+
+def _rolled(event: e.Rolled, scene: Scene) -> Line:
+    roll = event.roll
+    who = scene.cast[roll.pawn]
+    dice = join(spell_dice(event.dice))
+    if event.origin == "forced":
+        dice = say("decided by the GM")
+    if event.origin == "typed":
+        dice = say("{dice} (real dice)", dice=dice)
+    if event.reroll:
+        dice = say("{dice} (rerolled)", dice=dice)
+    if roll.kind == "pace":
+        readings = [
+            say(
+                "{n} against {who}",
+                n=words.count_successes(n) if not at else n,
+                who=scene.cast[t.opponent or 0],
+            )
+            for at, (n, t) in enumerate(zip(event.successes, roll.targets, strict=True))
+        ]
+        if roll.gait == "fly":
+            return Line(
+                "dice",
+                say(
+                    "{who} {who:flies|fly}, {dice}: {readings}.",
+                    who=who,
+                    dice=dice,
+                    readings=readings,
+                ),
+            )
+        if roll.gait:
+            gait = words.GAITS[roll.gait]
+            return Line(
+                "dice",
+                say(
+                    "{who} {who:takes|take} {gait}, {dice}: {readings}.",
+                    who=who,
+                    gait=gait,
+                    dice=dice,
+                    readings=readings,
+                ),
+            )
+        return Line(
+            "dice",
+            say("{who} {who:runs|run}, {dice}: {readings}.", who=who, dice=dice, readings=readings),
+        )
+    if roll.kind == "breath":
+        if event.passed:
+            return Line(
+                "dice", say("{who} {who:has|have} breath to spare, {dice}.", who=who, dice=dice)
+            )
+        return Line("bad", say("{who} {who:is|are} out of breath, {dice}.", who=who, dice=dice))
+    if roll.kind == "damage":
+        return _damage(event, who, dice)
+    return _tested(event, who, dice)
+
+
+def _damage(event: e.Rolled, who: Persona, dice: Message) -> Line:
+    fall, points, outcome = event.roll.fall, event.successes[0], verdict(event)
+    assert fall and outcome
+    harm = outcome.text
+    if fall.cause == "arrival":
+        text = say(
+            "One careless step sends {who} sky-high, then down, {dice}: {harm}.",
+            who=who,
+            dice=dice,
+            harm=harm,
+        )
+    else:
+        text = say("{who} {who:hits|hit} the moss, {dice}: {harm}.", who=who, dice=dice, harm=harm)
+    return Line("bad" if points else "dice", text)
+
+
+def _tested(event: e.Rolled, who: Persona, dice: Message) -> Line:
+    roll = event.roll
+    assert event.quality and roll.skill
+    result = words.QUALITIES[event.quality]
+    if roll.secret and event.successes:
+        result = say("{quality} (secret target {n})", quality=result, n=roll.targets[0].total)
+    if roll.kind == "learning":
+        skill = words.SKILLS[roll.skill]
+        text = say(
+            "{who} {who:tries|try} lunar {skill}, {dice}: {result}.",
+            who=who,
+            skill=skill,
+            dice=dice,
+            result=result,
+        )
+    elif roll.skill == "flight":
+        text = say(
+            "{who} {who:tries|try} to hold the course, {dice}: {result}.",
+            who=who,
+            dice=dice,
+            result=result,
+        )
+    else:
+        text = say(
+            "{who} {who:comes|come} down, {dice}: {result}.", who=who, dice=dice, result=result
+        )
+    return Line("bad" if event.quality in HARM else "dice", text)
+
+
+def _harmed(event: e.Harmed, who: Persona) -> Iterator[Line]:
+    meters = say("exhaustion {tired}, wounds {hurt}", tired=event.exhaustion, hurt=event.wounds)
+    if event.collapsed:
+        yield Line("bad", say("{who} {who:collapses|collapse}: {meters}.", who=who, meters=meters))
+    else:
+        yield Line(
+            "bad",
+            say(
+                "{who} now {who:has|have} {meters}: penalty {n:+d}.",
+                who=who,
+                meters=meters,
+                n=event.penalty,
+            ),
+        )
+
+
+def _trained(event: e.Trained, who: Persona, scene: Scene) -> Line:
+    skill = words.SKILLS[event.skill]
+    if event.mastery == "untrained":
+        return Line("plain", say("{who} {who:is|are} getting the feel of it.", who=who))
+    if event.mastery == "perfect":
+        return Line(
+            "good", say("{who} {who:masters|master} {skill} for good.", who=who, skill=skill)
+        )
+    mastery = words.MASTERIES[event.mastery]
+    if scene.rolled and scene.rolled.roll.secret:
+        return Line(
+            "good",
+            say(
+                "{who} {who:has|have} learnt {skill}: {mastery} mastery.",
+                who=who,
+                skill=skill,
+                mastery=mastery,
+            ),
+        )
+    return Line(
+        "good", say("{who} {who:improves|improve}: {mastery} mastery.", who=who, mastery=mastery)
+    )
+
+
+def _fell(event: e.Fell, who: Persona) -> Message:
+    if event.fall.cause == "passenger":
+        return say("{who} {who:is|are} dragged into the fall.", who=who)
+    if event.fall.cause == "flight":
+        return say("{who} {who:stalls|stall} and {who:crashes|crash}.", who=who)
+    if event.fall.harm == "wounds":
+        return say("{who} {who:falls|fall} very badly.", who=who)
+    return say("{who} {who:tumbles|tumble}.", who=who)
+
+
+def _moved(event: e.Moved, scene: Scene) -> Line:
+    who, quarry, zone = scene.cast[event.pursuer], scene.cast[event.quarry], event.zone
+    if event.cause == "gm":
+        return Line(
+            "gm",
+            say(
+                "The GM puts {who} on zone {zone}, behind {quarry}.",
+                who=who,
+                zone=zone,
+                quarry=quarry,
+            ),
+        )
+    if zone >= scene.rules.lost_zone:
+        return Line(
+            "good", say("{quarry} {quarry:shakes|shake} off {who}.", who=who, quarry=quarry)
+        )
+    if zone < event.start:
+        return Line(
+            "bad",
+            say(
+                "{who} {who:closes|close} in on {quarry}: zone {zone}.",
+                who=who,
+                quarry=quarry,
+                zone=zone,
+            ),
+        )
+    return Line(
+        "good",
+        say(
+            "{quarry} {quarry:pulls|pull} away from {who}: zone {zone}.",
+            who=who,
+            quarry=quarry,
+            zone=zone,
+        ),
+    )
+
+
+def _closed(event: e.LaneClosed, scene: Scene) -> Line:
+    who = scene.cast[event.quarry]
+    if event.captor is not None:
+        return Line(
+            "bad",
+            say("{captor} {captor:catches|catch} {who}!", captor=scene.cast[event.captor], who=who),
+        )
+    if event.cause == "refuge":
+        return Line("good", say("{who} {who:reaches|reach} the refuge!", who=who))
+    if event.cause == "gm":
+        return Line("good", say("By the GM's word, {who} {who:gets|get} away!", who=who))
+    return Line("good", say("{who} {who:gets|get} away!", who=who))
+
+
+def _choice(event: e.Event, scene: Scene) -> Message | None:
+    cast = scene.cast
+    match event:
+        case e.PawnChanged(key="name"):
+            who = cast[event.pawn.id]
+            return say("{who} {who:is|are} now called {name}.", who=who, name=event.pawn.name)
+        case e.PawnChanged():
+            return _changed(event)
+        case e.LessonChosen(lesson="stop"):
+            return say("{who} {who:stops|stop} trying to learn.", who=cast[event.pawn])
+        case e.LessonChosen():
+            return say(
+                "{who} {who:turns|turn} to {skill}.",
+                who=cast[event.pawn],
+                skill=words.SKILLS[event.lesson],
+            )
+        case e.LaneReopened():
+            return say("The chase is on again for {who}.", who=cast[event.quarry])
+        case e.PawnAdded(sits_out=True):
+            return say("{who} will join the chase in the next round.", who=event.pawn.persona)
+        case e.PawnAdded():
+            return say("{who} {who:joins|join} the chase.", who=event.pawn.persona)
+        case e.GroupSplit():
+            return say(
+                "{who} {who:splits|split} up. The other half: {name}.",
+                who=cast[event.group],
+                name=event.pawn.name,
+            )
+        case e.PawnRemoved():
+            return say("{who} {who:leaves|leave} the chase.", who=cast[event.pawn])
+        case e.PickedUp():
+            return say(
+                "{who} {who:picks|pick} up {other}.",
+                who=cast[event.carrier],
+                other=cast[event.passenger],
+            )
+        case e.SetDown():
+            return say(
+                "{who} {who:sets|set} down {other}.",
+                who=cast[event.carrier],
+                other=cast[event.passenger],
+            )
+        case e.RuleChanged():
+            return say(
+                "The GM changes a rule: {key} = {value}.",
+                key=event.key,
+                value=spell_rule(event.rules, event.key),
+            )
+        case e.Noted():
+            return say("GM's note: {text}", text=event.text)
+    return None
+
+
+def _changed(event: e.PawnChanged) -> Message:
+    pawn, key = event.pawn, event.key
+    who = pawn.persona
+    if key == "modifier":
+        if not pawn.modifier:
+            return say("The modifier on {who} is lifted.", who=who)
+        reason = f" ({pawn.modifier_reason})" if pawn.modifier_reason else ""
+        return say("Targets of {who}: {n:+d}{reason}.", who=who, n=pawn.modifier, reason=reason)
+    if isinstance(pawn, Character) and key == "gait":
+        return say("{who} {who:chooses|choose} {gait}.", who=who, gait=words.GAITS[pawn.gait])
+    if isinstance(pawn, Character) and key == "careless":
+        if pawn.careless:
+            return say("{who} {who:is|are} careless.", who=who)
+        return say("{who} {who:is|are} careful.", who=who)
+    if key == "own_dice":
+        real = say("Real dice from now on for {who}.", who=who)
+        return real if pawn.own_dice else say("The app rolls again for {who}.", who=who)
+    if key in SECRET_KEYS:
+        skill, rating = words.SKILLS[SECRET_KEYS[key]], getattr(pawn, key)
+        return say(
+            "Secret target of {who} for {skill}: {rating}.", who=who, skill=skill, rating=rating
+        )
+    value = words.key_value(key, getattr(pawn, key))
+    return say("{name}, {key}: {value}.", name=pawn.name, key=words.KEYS[key], value=value)

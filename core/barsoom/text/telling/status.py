@@ -1,0 +1,167 @@
+"""Where a chase stands: the pending roll, and each pawn."""
+
+from collections.abc import Mapping
+
+from barsoom.base.message import Message, Persona, join, say
+from barsoom.base.reading import quoted
+from barsoom.chase.owed import Roll, Target
+from barsoom.chase.views import PawnView, View
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.pawns import PawnId
+from barsoom.text import words
+
+Json = dict[str, object]
+
+
+def target_sum(target: Target) -> str:
+    """``4``, or ``3+1 = 4`` when it has parts."""
+    first, *rest = (amount for _, amount in target.parts)
+    return (
+        f"{first}{''.join(f'{amount:+d}' for amount in rest)} = {target.total}"
+        if rest
+        else str(first)
+    )
+
+
+def roll_title(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
+    parts = [words.ROLLS[roll.kind], *([words.GAITS[roll.gait]] if roll.gait else [])]
+    if roll.kind == "learning" and roll.skill:
+        parts = [say("learning {skill} ({n})", skill=words.SKILLS[roll.skill], n=roll.attempt + 1)]
+    return join(cast[roll.pawn].name, *parts, separator=" · ")
+
+
+def prompt(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
+    if not roll.targets:
+        needs = say("a secret target")
+    elif roll.kind == "pace":
+        each = [
+            say("{n} against {who}", n=t.total, who=cast[t.opponent or 0]) for t in roll.targets
+        ]
+        needs = say("needs {targets}", targets=each)
+    elif roll.kind == "damage":
+        needs = say("each {n} or more hurts", n=roll.targets[0].total)
+    elif roll.secret:
+        needs = say("secretly needs {n}", n=roll.targets[0].total)
+    else:
+        needs = say("needs {targets}", targets=roll.targets[0].total)
+    dice = words.count_dice(roll.dice)
+    return say("{title}: {dice}, {needs}.", title=roll_title(roll, cast), dice=dice, needs=needs)
+
+
+def choices_due(view: View, roll: Roll) -> list[Message]:
+    """The choices that this roll will settle, with the lines that change them."""
+    pawn = view.pawns[roll.pawn]
+    own, name = pawn.character, quoted(pawn.name)
+    lines = []
+    if own and own.arriving and not own.careless:
+        careful = say("{who} {who:is|are} careful.", who=pawn.persona)
+        line = f"set {name} careless true"
+        lines.append(say("{fact} If not: {line}", fact=careful, line=line))
+    if own and roll.kind == "learning" and roll.skill and roll.skill in own.secret_targets:
+        rating, line = own.secret_targets[roll.skill], f"set {name} {roll.skill}_target …"
+        lines.append(
+            say("The secret target is {rating}. To change it: {line}", rating=rating, line=line)
+        )
+    return lines
+
+
+def moment_name(view: View) -> Message:
+    now = words.when(view.phase, view.round)
+    if view.phase == "over":
+        return say("Over in round {n}", n=view.round) if view.round else now
+    if view.rules.refuge_round:
+        return join(now, say("refuge after {n}", n=view.rules.refuge_round), separator=" · ")
+    return now
+
+
+def fate(pawn: PawnView, view: View) -> Message:
+    """What has become of a quarry, or where its pursuers are."""
+    assert pawn.lane
+    who, lane = pawn.persona, pawn.lane
+    if lane.outcome == "escaped":
+        return say("{who} got away in round {n}.", who=who, n=lane.closed_in)
+    if lane.outcome == "caught":
+        captor = next((each for each, zone in lane.zones.items() if zone == QUARRY_ZONE), None)
+        by = view.pawns[captor].persona if captor else say("the pursuers")
+        if not lane.closed_in:
+            return say("{who} {who:was|were} caught by {by} before the chase.", who=who, by=by)
+        return say(
+            "{who} {who:was|were} caught by {by} in round {n}.", who=who, by=by, n=lane.closed_in
+        )
+    behind = [
+        say("{who} shaken off", who=view.pawns[pursuer].persona)
+        if zone >= view.rules.lost_zone
+        else say("{who} on zone {zone}", who=view.pawns[pursuer].persona, zone=zone)
+        for pursuer, zone in lane.zones.items()
+    ]
+    return say("Behind {who}: {pursuers}.", who=who, pursuers=behind)
+
+
+def condition(pawn: PawnView, view: View) -> Message:
+    if not (own := pawn.character):
+        return say(
+            "Speed {speed}, {dice}.",
+            speed=pawn.speed,
+            dice=words.count_dice(view.rules.ladder[pawn.speed]),
+        )
+    parts = [
+        say("Exhaustion {n}/{most}", n=own.meters.exhaustion, most=view.rules.exhaustion_boxes),
+        say("wounds {n}/{most}", n=own.meters.wounds, most=view.rules.wound_boxes),
+        say("collapsed") if own.collapsed else say("penalty {n:+d}", n=own.penalty),
+    ]
+    if own.carried_by is not None:
+        parts.append(say("carried by {who}", who=view.pawns[own.carried_by].persona))
+    parts += [
+        say("{skill}: {mastery}", skill=words.SKILLS[skill], mastery=words.MASTERIES[mastery])
+        for skill, mastery in own.masteries.items()
+    ]
+    return join(parts, ".", separator="")
+
+
+def status(view: View) -> list[Message]:
+    lines = [join(moment_name(view), ".", separator="")]
+    for pawn in view.pawns.values():
+        if pawn.lane:
+            lines.append(fate(pawn, view))
+        elif pawn.running:
+            lines.append(say("In pursuit: {who}.", who=pawn.persona))
+        else:
+            lines.append(say("No longer in pursuit: {who}.", who=pawn.persona))
+        lines.append(join(" ", condition(pawn, view)))
+        if pawn.modifier:
+            lines.append(join(" ", say("Modifier {n:+d}.", n=pawn.modifier), pawn.modifier_reason))
+    return lines
+
+
+def summary(view: View) -> Json:
+    """The JSON of ``run`` and ``show``."""
+    owed = [{"pawn": view.pawns[r.pawn].name, "roll": r.kind, "dice": r.dice} for r in view.owed]
+    return {
+        "phase": view.phase,
+        "round": view.round,
+        "finished": view.phase == "over",
+        "pending": owed[0] if owed else None,
+        "owed": owed,
+        "pawns": [_pawn_summary(pawn, view) for pawn in view.pawns.values()],
+    }
+
+
+def _pawn_summary(pawn: PawnView, view: View) -> Json:
+    own, lane = pawn.character, pawn.lane
+    fields: Json = {
+        "name": pawn.name,
+        "side": pawn.side,
+        "exhaustion": own.meters.exhaustion if own else 0,
+        "wounds": own.meters.wounds if own else 0,
+        "outcome": lane.outcome if lane else None,
+        "zones": {view.pawns[each].name: zone for each, zone in lane.zones.items()} if lane else {},
+        "speed": pawn.speed,
+        "modifier": pawn.modifier,
+        "collapsed": bool(own and own.collapsed),
+    }
+    if own:
+        fields |= {"gait": own.next_gait, "penalty": own.penalty}
+        fields["carried_by"] = view.pawns[own.carried_by].name if own.carried_by else None
+        fields |= {f"{skill}_mastery": mastery for skill, mastery in own.masteries.items()}
+        fields |= {f"{skill}_target": target for skill, target in own.secret_targets.items()}
+    return fields

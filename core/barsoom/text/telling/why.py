@@ -1,0 +1,106 @@
+"""Explains a roll: its dice, each part of its targets, and the rules that applied."""
+
+from collections.abc import Mapping
+
+from barsoom.base.message import Message, Persona, join, say
+from barsoom.chase.events import Rolled
+from barsoom.chase.owed import Roll, Target
+from barsoom.chase.views import Scene, View
+from barsoom.rules.dice import SIDES, spell_dice
+from barsoom.scenario.pawns import PawnId
+from barsoom.text import words
+from barsoom.text.rulebook.book import marked, rulebook
+from barsoom.text.telling.narration import Line
+from barsoom.text.telling.status import roll_title
+
+_RULE_OF_PART = {
+    "speed": "pace", "wings": "wings", "breath": "breath", "secret": "secret", "eased": "partial",
+    "stress": "footing", "resistance": "fall", "exhaustion": "penalty", "wounds": "penalty",
+}  # fmt: skip
+_RULES_OF_ROLL = {
+    "pace": ("pace", "one_roll", "shift"),
+    "breath": ("breath", "breath_successes"),
+    "footing": ("footing", "footing_once", "quality_steps", "fall_zones"),
+    "learning": ("secret", "quality_steps"),
+    "damage": ("fall", "stun", "stun_by_fall"),
+}
+
+
+def explain(subject: Roll | Rolled, setting: View | Scene) -> list[Line]:
+    """A roll that is still owed, or one that was made."""
+    rolled = subject if isinstance(subject, Rolled) else None
+    roll = subject.roll if isinstance(subject, Rolled) else subject
+    book, cast = rulebook(setting.rules), setting.cast
+    rule_of_part = dict(_RULE_OF_PART)
+    if roll.pawn in setting.pursuers:
+        rule_of_part["wings"] = "pursuer_wings"
+    lines = [
+        Line("heading", roll_title(roll, cast)),
+        Line(
+            "plain",
+            say(
+                "{dice}, from {source} {rating}.",
+                dice=words.count_dice(roll.dice),
+                source=_source(roll),
+                rating=roll.rating,
+            ),
+        ),
+    ]
+    if not roll.targets:
+        lines.append(Line("plain", say("The target is the GM's secret.")))
+    cited = [*_RULES_OF_ROLL[roll.kind], "success"]
+    for target in roll.targets:
+        lines.append(Line("plain", _target_line(target, cast)))
+        for source, amount in target.parts:
+            rule = book.get(rule_of_part.get(source, ""))
+            mark = words.MARKS[rule.mark] if rule else say("GM")
+            lines.append(
+                Line(
+                    "dice",
+                    join(f"  {amount:+d} ", words.SOURCES[source], " [", mark, "]", separator=""),
+                )
+            )
+            cited += [rule.id] if rule else []
+    if rolled:
+        lines += _result(rolled)
+        cited = [
+            *filter(None, [_row_of_table(rolled)]),
+            *cited,
+            *["fumble"] * (rolled.quality == "catastrophic"),
+        ]
+    cited += ["sixes"] * (roll.reach > SIDES)
+    if roll.gait:
+        cited += ["flight"] if roll.gait == "fly" else ["leaps", "speed"]
+    if roll.fall and roll.fall.cause in ("arrival", "passenger"):
+        cited.insert(0, roll.fall.cause)
+    return [*lines, *(Line("gm", marked(book[rule])) for rule in dict.fromkeys(cited))]
+
+
+def _row_of_table(rolled: Rolled) -> str | None:
+    """The printed retry at a lower target is for the untrained alone."""
+    if rolled.quality == "partial" and not rolled.roll.secret:
+        return "trained_partial"
+    return rolled.quality
+
+
+def _source(roll: Roll) -> Message:
+    if roll.fall:
+        return say("Mass one rung higher,") if roll.fall.cause == "flight" else words.KEYS["mass"]
+    if roll.skill:
+        return words.KEYS["fly" if roll.skill == "flight" else "agility"]
+    return words.KEYS["speed" if roll.kind == "pace" else "breath"]
+
+
+def _target_line(target: Target, cast: Mapping[PawnId, Persona]) -> Message:
+    if target.opponent is None:
+        return say("Target {n}:", n=target.total)
+    return say("Target {n} against {who}:", n=target.total, who=cast[target.opponent])
+
+
+def _result(rolled: Rolled) -> list[Line]:
+    parts: list[object] = [spell_dice(rolled.dice) or say("decided by the GM")]
+    if rolled.successes:
+        parts.append([words.count_successes(n) for n in rolled.successes])
+    if rolled.quality:
+        parts.append(words.QUALITIES[rolled.quality])
+    return [Line("good", say("Result: {result}.", result=join(*parts, separator=" → ")))]
