@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from barsoom.base.errors import IllegalCommandError, InvalidInputError
 from barsoom.chase.commands import Move, RollDice, SetKey
-from barsoom.chase.evolve import fold
+from barsoom.chase.evolve import replay
 from barsoom.chase.history import Rewind, Undo
 from barsoom.chase.state import initial_state
 from barsoom.session.seats import SPECTATOR, Seat
@@ -46,7 +46,7 @@ def play_at_random(seed, path):
             assert (game.table.state, game.table.history.undone) == (state, history.undone)
     game.table.close()
     events = [event for moment in history.path for event in moment.action.events]
-    assert fold(initial_state(state.scenario, seed), events) == state
+    assert replay(initial_state(state.scenario, seed), events) == state
     assert proofread(read_save(path).history, tr) == []
     return accepted
 

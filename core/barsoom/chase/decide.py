@@ -7,11 +7,12 @@ from barsoom.base.errors import IllegalCommandError
 from barsoom.base.message import say
 from barsoom.chase import commands as c
 from barsoom.chase import overrides, rolling
-from barsoom.chase.flow import Draft, advance, check, settle_collapses
+from barsoom.chase.decision import Decision
+from barsoom.chase.flow import advance, check, settle_collapses
 from barsoom.chase.state import State, initial_state
 from barsoom.scenario.scenario import Scenario
 
-_DECIDERS: Mapping[type, Callable[[Draft, Any], None]] = {
+_DECIDERS: Mapping[type, Callable[[Decision, Any], None]] = {
     c.RollDice: rolling.roll_dice,
     c.Force: rolling.force,
     c.Learn: overrides.learn,
@@ -30,28 +31,28 @@ _DECIDERS: Mapping[type, Callable[[Draft, Any], None]] = {
 _PAWN_FIELDS = ("pawn", "pursuer", "quarry", "carrier", "passenger", "group")
 
 
-def begin(scenario: Scenario, seed: int) -> Draft:
+def begin(scenario: Scenario, seed: int) -> Decision:
     """The events that lead from a scenario to its first roll."""
-    draft = Draft(initial_state(scenario, seed))
-    advance(draft)
-    return draft
+    decision = Decision(initial_state(scenario, seed))
+    advance(decision)
+    return decision
 
 
-def decide(state: State, command: c.Command) -> Draft:
+def decide(state: State, command: c.Command) -> Decision:
     """The command's events and all that follows from them, up to the next roll."""
     for field in _PAWN_FIELDS:
         pawn = getattr(command, field, None)
         if pawn is not None and pawn not in state.pawns:
             raise IllegalCommandError(say("That pawn is no longer in the chase."))
-    draft = Draft(state)
-    _DECIDERS[type(command)](draft, command)
+    decision = Decision(state)
+    _DECIDERS[type(command)](decision, command)
     if not isinstance(command, c.RollDice | c.Force):
-        _check_override(draft, state)
-    advance(draft)
-    return draft
+        _check_override(decision, state)
+    advance(decision)
+    return decision
 
 
-def _check_override(draft: Draft, before: State) -> None:
+def _check_override(decision: Decision, before: State) -> None:
     if before.round:
         # Those whom this round's dice brought down wait for its end, like any fall.
         waiting = {
@@ -59,5 +60,5 @@ def _check_override(draft: Draft, before: State) -> None:
             for pawn in before.pawns.values()
             if before.step == "effort" and before.collapsed(pawn)
         }
-        settle_collapses(draft, draft.state.pawns.keys() - waiting)
-    check(draft, "gm")
+        settle_collapses(decision, decision.state.pawns.keys() - waiting)
+    check(decision, "gm")

@@ -18,7 +18,7 @@ def evolve(state: State, event: e.Event) -> State:
     return _RECORDERS[type(event)](state, event)
 
 
-def fold(state: State, events: Iterable[e.Event]) -> State:
+def replay(state: State, events: Iterable[e.Event]) -> State:
     return reduce(evolve, events, state)
 
 

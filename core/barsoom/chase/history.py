@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from barsoom.chase.commands import Command
 from barsoom.chase.events import Event, Rolled
-from barsoom.chase.evolve import fold
+from barsoom.chase.evolve import replay
 from barsoom.chase.state import State
 from barsoom.rules.dice import Dice
 
@@ -65,7 +65,7 @@ class Moment(Struct, frozen=True, eq=False):
 
 class History:
     def __init__(self, initial: State, opening: tuple[Event, ...]) -> None:
-        first = Moment(Action(0, 0, (), opening), initial, fold(initial, opening), 0)
+        first = Moment(Action(0, 0, (), opening), initial, replay(initial, opening), 0)
         self.moments = [first]
         self.path = [first]
         self.undone: list[int] = []
@@ -80,7 +80,7 @@ class History:
             if entry.number != len(self.moments):
                 raise ValueError(entry.number)
             parent = self.moments[entry.parent]
-            state = fold(parent.state, entry.events)
+            state = replay(parent.state, entry.events)
             self.moments.append(Moment(entry, parent.state, state, parent.depth + 1))
             self.undone.clear()
             self._go_to(self.moments[-1])

@@ -7,7 +7,8 @@ from barsoom.base.message import Message, join, say
 from barsoom.base.reading import fold, read_integer, read_text
 from barsoom.chase import commands as c
 from barsoom.chase import events as e
-from barsoom.chase.flow import Draft, check_refuge
+from barsoom.chase.decision import Decision
+from barsoom.chase.flow import check_refuge
 from barsoom.chase.state import State
 from barsoom.rules.harm import tick
 from barsoom.rules.keys import RULE_KEYS, set_rule
@@ -27,32 +28,33 @@ from barsoom.scenario.pawns import Character, Group, Pawn, PawnId, Side, carrier
 MAX_NOTE = 2000
 
 
-def learn(draft: Draft, command: c.Learn) -> None:
-    state = draft.state
+def learn(decision: Decision, command: c.Learn) -> None:
+    state = decision.state
     pawn = _character(state, command.pawn)
     if state.scenario.start == "chase" or state.under_way:
         raise IllegalCommandError(say("The time to learn is over: the chase is on."))
     if command.lesson == "flight" and not pawn.winged:
         raise IllegalCommandError(say("{who} {who:has|have} no wings.", who=pawn.persona))
-    draft.add(e.LessonChosen(pawn.id, command.lesson))
+    decision.add(e.LessonChosen(pawn.id, command.lesson))
     meant_to_fly = pawn.winged and (
         pawn.gait in ("fly", "best") or state.records[pawn.id].lesson == "flight"
     )
     if command.lesson == "leap" and meant_to_fly and pawn.flight_mastery == "untrained":
-        draft.add(e.PawnChanged(replace(pawn, gait="easy"), "gait"))
+        decision.add(e.PawnChanged(replace(pawn, gait="easy"), "gait"))
 
 
-def set_key(draft: Draft, command: c.SetKey) -> None:
-    state = draft.state
+def set_key(decision: Decision, command: c.SetKey) -> None:
+    state = decision.state
     pawn = state.pawns[command.pawn]
     if command.key == "zone":
         move(
-            draft, c.Move(pawn.id, read_integer(command.value, QUARRY_ZONE, state.rules.lost_zone))
+            decision,
+            c.Move(pawn.id, read_integer(command.value, QUARRY_ZONE, state.rules.lost_zone)),
         )
     elif command.key == "carried_by" and is_nothing(command.value):
-        drop(draft, c.Drop(pawn.id))
+        drop(decision, c.Drop(pawn.id))
     elif command.key == "carried_by":
-        carry(draft, c.Carry(find_pawn(command.value, state.pawns.values()).id, pawn.id))
+        carry(decision, c.Carry(find_pawn(command.value, state.pawns.values()).id, pawn.id))
     else:
         changed = with_key(pawn, command.key, command.value, state.rules)
         if (
@@ -63,39 +65,41 @@ def set_key(draft: Draft, command: c.SetKey) -> None:
             raise IllegalCommandError(
                 say("{who} {who:is|are} in the air this round.", who=pawn.persona)
             )
-        _change(draft, e.PawnChanged(changed, command.key))
+        _change(decision, e.PawnChanged(changed, command.key))
 
 
-def modify(draft: Draft, command: c.Modify) -> None:
+def modify(decision: Decision, command: c.Modify) -> None:
     amount = read_integer(command.amount, -MAX_MODIFIER, MAX_MODIFIER)
     reason = read_text(command.reason, 200) if amount else ""
-    pawn = replace(draft.state.pawns[command.pawn], modifier=amount, modifier_reason=reason)
-    draft.add(e.PawnChanged(pawn, "modifier"))
+    pawn = replace(decision.state.pawns[command.pawn], modifier=amount, modifier_reason=reason)
+    decision.add(e.PawnChanged(pawn, "modifier"))
 
 
-def change_rule(draft: Draft, command: c.SetRule) -> None:
-    before = draft.state
+def change_rule(decision: Decision, command: c.SetRule) -> None:
+    before = decision.state
     rules = set_rule(before.rules, command.key, command.value)
     key = RULE_KEYS.read_key(command.key.partition(".")[0])
-    _change(draft, e.RuleChanged(rules, key))
+    _change(decision, e.RuleChanged(rules, key))
     for quarry, lane in before.lanes.items():
         for pursuer, zone in lane.zones.items():
             # Shaken off is for good, wherever the lost zone now lies.
             if zone >= min(before.rules.lost_zone, rules.lost_zone):
-                draft.move(quarry, pursuer, rules.lost_zone, "gm")
+                decision.move(quarry, pursuer, rules.lost_zone, "gm")
     for pawn in before.pawns.values():
         if isinstance(pawn, Character):
             for meter, boxes in tick(pawn.meters, rules)._asdict().items():
                 if boxes != getattr(pawn, meter):
-                    draft.add(
-                        e.PawnChanged(replace(draft.state.pawns[pawn.id], **{meter: boxes}), meter)
+                    decision.add(
+                        e.PawnChanged(
+                            replace(decision.state.pawns[pawn.id], **{meter: boxes}), meter
+                        )
                     )
     if key == "refuge_round":
-        check_refuge(draft)
+        check_refuge(decision)
 
 
-def move(draft: Draft, command: c.Move) -> None:
-    state, lost = draft.state, draft.state.rules.lost_zone
+def move(decision: Decision, command: c.Move) -> None:
+    state, lost = decision.state, decision.state.rules.lost_zone
     pursuer = state.pawns[command.pursuer]
     zone = read_integer(command.zone, QUARRY_ZONE, lost)
     if pursuer.side != "pursuers":
@@ -109,14 +113,14 @@ def move(draft: Draft, command: c.Move) -> None:
             if len(quarries) == 1:
                 raise IllegalCommandError(_mend_first(state.pawns[quarry]))
             continue
-        draft.add(e.Moved(quarry, pursuer.id, lane.zones[pursuer.id], zone, "gm"))
-        freed = QUARRY_ZONE not in draft.state.lanes[quarry].zones.values()
+        decision.add(e.Moved(quarry, pursuer.id, lane.zones[pursuer.id], zone, "gm"))
+        freed = QUARRY_ZONE not in decision.state.lanes[quarry].zones.values()
         if (lane.outcome == "caught" and freed) or (lane.outcome == "escaped" and zone < lost):
-            draft.add(e.LaneReopened(quarry))
+            decision.add(e.LaneReopened(quarry))
 
 
-def carry(draft: Draft, command: c.Carry) -> None:
-    state = draft.state
+def carry(decision: Decision, command: c.Carry) -> None:
+    state = decision.state
     carrier, passenger = _character(state, command.carrier), _character(state, command.passenger)
     _between_rounds(state)
     if passenger.carried_by is not None:
@@ -133,25 +137,25 @@ def carry(draft: Draft, command: c.Carry) -> None:
     if state.lanes[carrier.id].outcome or (state.lanes[passenger.id].outcome and not rescued):
         raise IllegalCommandError(say("Both must still be in the chase."))
     if flying != carrier:
-        draft.add(e.PawnChanged(flying, "gait"))
-    draft.add(e.PickedUp(carrier.id, passenger.id))
+        decision.add(e.PawnChanged(flying, "gait"))
+    decision.add(e.PickedUp(carrier.id, passenger.id))
     for pursuer, zone in state.lanes[passenger.id].zones.items():
         behind = state.pawns[pursuer].zone if zone == QUARRY_ZONE else zone
         nearer = min(behind, state.lanes[carrier.id].zones[pursuer])
-        draft.move(carrier.id, pursuer, nearer, "carrying")
+        decision.move(carrier.id, pursuer, nearer, "carrying")
 
 
-def drop(draft: Draft, command: c.Drop) -> None:
-    pawn = draft.state.pawns[command.passenger]
+def drop(decision: Decision, command: c.Drop) -> None:
+    pawn = decision.state.pawns[command.passenger]
     carrier = carrier_of(pawn)
     if carrier is None:
         raise IllegalCommandError(say("Nobody carries {who}.", who=pawn.persona))
-    _between_rounds(draft.state)
-    draft.add(e.SetDown(carrier, pawn.id))
+    _between_rounds(decision.state)
+    decision.add(e.SetDown(carrier, pawn.id))
 
 
-def add(draft: Draft, command: c.Add) -> None:
-    state = draft.state
+def add(decision: Decision, command: c.Add) -> None:
+    state = decision.state
     number = _next_id(state, command.side)
     pawn, problems = build_pawn(number, command.side, command.fields, state.rules)
     if pawn is None or problems:
@@ -159,13 +163,13 @@ def add(draft: Draft, command: c.Add) -> None:
             *(join(key, problem, separator=": ") if key else problem for key, problem in problems)
         )
     pawn = replace(pawn, zone=min(pawn.zone, state.rules.lost_zone - 1))
-    _change(draft, e.PawnAdded(pawn, sits_out=state.mid_round))
+    _change(decision, e.PawnAdded(pawn, sits_out=state.mid_round))
     if "carried_by" in command.fields:
-        set_key(draft, c.SetKey(number, "carried_by", command.fields["carried_by"]))
+        set_key(decision, c.SetKey(number, "carried_by", command.fields["carried_by"]))
 
 
-def split(draft: Draft, command: c.Split) -> None:
-    state = draft.state
+def split(decision: Decision, command: c.Split) -> None:
+    state = decision.state
     group = state.pawns[command.group]
     if not isinstance(group, Group):
         raise IllegalCommandError(say("Only a group can be split."))
@@ -174,37 +178,37 @@ def split(draft: Draft, command: c.Split) -> None:
     name = read_name(command.name or next(name for name in numbered if fold(name) not in taken))
     plural = group.persona.plural if not command.name else group.plural
     half = replace(group, id=_next_id(state, group.side), name=name, plural=plural)
-    _change(draft, e.GroupSplit(group.id, half))
+    _change(decision, e.GroupSplit(group.id, half))
 
 
-def remove(draft: Draft, command: c.Remove) -> None:
-    state = draft.state
+def remove(decision: Decision, command: c.Remove) -> None:
+    state = decision.state
     if passenger := state.passenger_of(command.pawn):
-        draft.add(e.SetDown(command.pawn, passenger.id))
-    draft.add(e.PawnRemoved(command.pawn))
+        decision.add(e.SetDown(command.pawn, passenger.id))
+    decision.add(e.PawnRemoved(command.pawn))
 
 
-def end_lane(draft: Draft, command: c.EndLane) -> None:
-    state = draft.state
+def end_lane(decision: Decision, command: c.EndLane) -> None:
+    state = decision.state
     quarry = _lane_owner(state, command.quarry)
     zones = state.lanes[quarry].zones
     if state.lanes[quarry].outcome:
         raise IllegalCommandError(say("This lane is closed already. Move a pursuer to reopen it."))
     captor = min(zones, key=zones.__getitem__) if command.outcome == "caught" else None
     if captor is not None:
-        draft.move(quarry, captor, QUARRY_ZONE, "gm")
-    draft.add(e.LaneClosed(quarry, command.outcome, "gm", captor))
+        decision.move(quarry, captor, QUARRY_ZONE, "gm")
+    decision.add(e.LaneClosed(quarry, command.outcome, "gm", captor))
 
 
-def note(draft: Draft, command: c.Note) -> None:
+def note(decision: Decision, command: c.Note) -> None:
     if not (text := read_text(command.text, MAX_NOTE)):
         raise InvalidInputError(say("A note needs some text."))
-    draft.add(e.Noted(text))
+    decision.add(e.Noted(text))
 
 
-def _change(draft: Draft, event: e.Event) -> None:
-    draft.add(event)
-    _validate(draft.state)
+def _change(decision: Decision, event: e.Event) -> None:
+    decision.add(event)
+    _validate(decision.state)
 
 
 def _validate(state: State) -> None:

@@ -4,7 +4,7 @@ from barsoom.base.errors import IllegalCommandError, InvalidInputError
 from barsoom.base.message import say
 from barsoom.chase import events as e
 from barsoom.chase.commands import Force, RollDice
-from barsoom.chase.flow import Draft
+from barsoom.chase.decision import Decision
 from barsoom.chase.owed import Roll, owed_by
 from barsoom.chase.state import Fall, State
 from barsoom.rules.dice import Dice, count_successes, faces_of, rolls_again, throw
@@ -35,8 +35,8 @@ class SixesOwedError(InvalidInputError):
         self.sixes = sixes
 
 
-def roll_dice(draft: Draft, command: RollDice) -> None:
-    state = draft.state
+def roll_dice(decision: Decision, command: RollDice) -> None:
+    state = decision.state
     roll = _owed(state, command.pawn)
     if command.dice is None:
         identity = (state.seed, state.phase, state.round, roll.pawn, roll.kind)
@@ -50,18 +50,18 @@ def roll_dice(draft: Draft, command: RollDice) -> None:
         quality = quality_of(successes[0], dice.count(1), roll.dice, state.rules)
     passed = keeps_breath(successes[0], state.rules) if roll.kind == "breath" else None
     origin: e.Origin = "rolled" if command.dice is None else "typed"
-    _apply(draft, e.Rolled(roll, dice, successes, origin, command.reroll, quality, passed))
+    _apply(decision, e.Rolled(roll, dice, successes, origin, command.reroll, quality, passed))
 
 
-def force(draft: Draft, command: Force) -> None:
-    roll = _owed(draft.state, command.pawn)
+def force(decision: Decision, command: Force) -> None:
+    roll = _owed(decision.state, command.pawn)
     if roll.kind in ("pace", "damage"):
         raise IllegalCommandError(
             say("Only a learning, footing or breath test can be forced. Type the dice instead.")
         )
     passed = command.quality not in HARM if roll.kind == "breath" else None
     quality = command.quality if roll.skill else None
-    _apply(draft, e.Rolled(roll, (), (), "forced", quality=quality, passed=passed))
+    _apply(decision, e.Rolled(roll, (), (), "forced", quality=quality, passed=passed))
 
 
 def _owed(state: State, pawn: PawnId) -> Roll:
@@ -97,45 +97,45 @@ def _as_needed(die: int, reach: int) -> int:
     return total
 
 
-def _apply(draft: Draft, rolled: e.Rolled) -> None:
-    roll, rules = rolled.roll, draft.state.rules
-    pawn = draft.state.pawns[roll.pawn]
+def _apply(decision: Decision, rolled: e.Rolled) -> None:
+    roll, rules = rolled.roll, decision.state.rules
+    pawn = decision.state.pawns[roll.pawn]
     if roll.kind == "pace":
-        _fix_gaits(draft, pawn)
-    draft.add(rolled)
+        _fix_gaits(decision, pawn)
+    decision.add(rolled)
     if not isinstance(pawn, Character):
         return
     if rolled.passed is not None:
-        _harm(draft, pawn, after_breath(pawn.meters, rolled.passed, rules))
+        _harm(decision, pawn, after_breath(pawn.meters, rolled.passed, rules))
     elif rolled.quality:
-        _read_table(draft, pawn, roll, rolled.quality)
+        _read_table(decision, pawn, roll, rolled.quality)
     elif roll.fall:
-        _harm(draft, pawn, after_fall(pawn.meters, roll.fall.harm, rolled.successes[0], rules))
-        passenger = draft.state.passenger_of(pawn.id)
-        if passenger and not draft.state.collapsed(passenger):
-            draft.add(e.Fell(Fall(passenger.id, "passenger")))
+        _harm(decision, pawn, after_fall(pawn.meters, roll.fall.harm, rolled.successes[0], rules))
+        passenger = decision.state.passenger_of(pawn.id)
+        if passenger and not decision.state.collapsed(passenger):
+            decision.add(e.Fell(Fall(passenger.id, "passenger")))
 
 
-def _fix_gaits(draft: Draft, roller: Pawn) -> None:
+def _fix_gaits(decision: Decision, roller: Pawn) -> None:
     """A quarry's gait is fixed by its own pace roll, and a pursuer's by the round's first."""
-    for pawn in (roller, *draft.state.pursuers):
-        if isinstance(pawn, Character) and not draft.state.turn(pawn.id).gait:
-            draft.add(e.GaitFixed(pawn.id, draft.state.gait(pawn)))
+    for pawn in (roller, *decision.state.pursuers):
+        if isinstance(pawn, Character) and not decision.state.turn(pawn.id).gait:
+            decision.add(e.GaitFixed(pawn.id, decision.state.gait(pawn)))
 
 
-def _harm(draft: Draft, pawn: Character, meters: Meters) -> None:
+def _harm(decision: Decision, pawn: Character, meters: Meters) -> None:
     if meters != pawn.meters:
-        rules = draft.state.rules
+        rules = decision.state.rules
         penalty = sum(penalties(meters, rules))
-        draft.add(e.Harmed(pawn.id, *meters, penalty, is_collapsed(meters, rules)))
+        decision.add(e.Harmed(pawn.id, *meters, penalty, is_collapsed(meters, rules)))
 
 
-def _read_table(draft: Draft, pawn: Character, roll: Roll, quality: Quality) -> None:
+def _read_table(decision: Decision, pawn: Character, roll: Roll, quality: Quality) -> None:
     assert roll.skill
     training = after_test(pawn.training(roll.skill), quality)
     if training != pawn.training(roll.skill):
-        draft.add(e.Trained(pawn.id, roll.skill, *training))
+        decision.add(e.Trained(pawn.id, roll.skill, *training))
     if quality in HARM:
-        draft.add(e.Fell(Fall(pawn.id, roll.skill, HARM[quality])))
-    if roll.kind == "footing" and (zones := ground_lost(quality, draft.state.rules)):
-        draft.add(e.LostGround(pawn.id, zones))
+        decision.add(e.Fell(Fall(pawn.id, roll.skill, HARM[quality])))
+    if roll.kind == "footing" and (zones := ground_lost(quality, decision.state.rules)):
+        decision.add(e.LostGround(pawn.id, zones))

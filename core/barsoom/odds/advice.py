@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from barsoom.chase.decision import Decision
 from barsoom.chase.events import GaitAdvised
-from barsoom.chase.flow import Draft
 from barsoom.chase.state import State
 from barsoom.odds.budget import Budget, Entrant, entrant, rounds_left, solve
 from barsoom.odds.chances import Indices
@@ -86,14 +86,14 @@ def best_gait(state: State, quarry: Pawn, known: Sequence[Solved] = ()) -> Gait:
     return min(advised, key=lambda advice: advice[0])[1]
 
 
-def advise(draft: Draft, known: Mapping[PawnId, Sequence[Solved]] | None = None) -> None:
+def advise(decision: Decision, known: Mapping[PawnId, Sequence[Solved]] | None = None) -> None:
     """Journal the gait of each quarry that leaves the choice to the solver."""
-    state = draft.state
+    state = decision.state
     if state.phase != "chase" or state.step != "pace":
         return
-    for number in draft.open_lanes():
+    for number in decision.open_lanes():
         quarry, turn = state.pawns[number], state.turn(number)
         if isinstance(quarry, Character) and quarry.gait == "best" and not turn.gait:
             gait = best_gait(state, quarry, known[number] if known else ())
             if gait != turn.advice:
-                draft.add(GaitAdvised(number, gait))
+                decision.add(GaitAdvised(number, gait))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from barsoom.chase.commands import RollDice
 from barsoom.chase.decide import decide
-from barsoom.chase.flow import Draft
+from barsoom.chase.decision import Decision
 from barsoom.chase.owed import first_owed
 from barsoom.chase.state import State
 from barsoom.odds.advice import advise, guides
@@ -26,12 +26,12 @@ class EventsEngine:
         self._guides = {quarry.id: guides(state, quarry, roots) for quarry in advised}
 
     def play_out(self, seed: int) -> State:
-        draft = Draft(replace(self.state, seed=seed))
-        advise(draft, self._guides)
-        while draft.state.round <= self.last_round and (roll := first_owed(draft.state)):
-            draft = decide(draft.state, RollDice(roll.pawn))
-            advise(draft, self._guides)
-        return draft.state
+        decision = Decision(replace(self.state, seed=seed))
+        advise(decision, self._guides)
+        while decision.state.round <= self.last_round and (roll := first_owed(decision.state)):
+            decision = decide(decision.state, RollDice(roll.pawn))
+            advise(decision, self._guides)
+        return decision.state
 
     def play(self, runs: int, random: np.random.Generator) -> dict[PawnId, Endings]:
         seeds = random.integers(2**53, size=runs).tolist()

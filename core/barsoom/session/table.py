@@ -9,7 +9,7 @@ from barsoom.base.errors import IllegalCommandError
 from barsoom.base.message import Message, say
 from barsoom.chase.commands import Command, RollDice, SetKey
 from barsoom.chase.decide import begin, decide
-from barsoom.chase.flow import Draft
+from barsoom.chase.decision import Decision
 from barsoom.chase.history import (
     Action,
     Entry,
@@ -184,9 +184,9 @@ class Table:
         for number in count(len(self.history.moments)):
             if not (roll := first_owed(state)) or not goes_on(state, roll.pawn):
                 return
-            draft = _advised(decide(state, command := RollDice(roll.pawn)))
-            yield Action(number, parent, (command,), tuple(draft.events))
-            state, parent = draft.state, number
+            decision = _advised(decide(state, command := RollDice(roll.pawn)))
+            yield Action(number, parent, (command,), tuple(decision.events))
+            state, parent = decision.state, number
 
     def _reroll(self, order: Reroll) -> Action:
         """Fresh dice for the last roll; the overrides made since are asked for again on top."""
@@ -199,12 +199,12 @@ class Table:
             RollDice(last.rolled.roll.pawn, order.dice, last.rolled.reroll + 1),
             *asked[1:],
         ]
-        draft = Draft(last.before)
+        decision = Decision(last.before)
         for command in commands:
-            for event in _advised(decide(draft.state, command)).events:
-                draft.add(event)
+            for event in _advised(decide(decision.state, command)).events:
+                decision.add(event)
         number, replaces = len(self.history.moments), path[-1].action.number
-        return Action(number, last.action.parent, tuple(commands), tuple(draft.events), replaces)
+        return Action(number, last.action.parent, tuple(commands), tuple(decision.events), replaces)
 
     def _commit(self, entries: Sequence[Entry]) -> None:
         if self._journal and entries:
@@ -229,10 +229,10 @@ class Table:
         self._prompts = prompts
 
 
-def _advised(draft: Draft) -> Draft:
+def _advised(decision: Decision) -> Decision:
     """Resolves gait ``best``. Only then is the solver, and numpy with it, loaded."""
-    if any(getattr(pawn, "gait", None) == "best" for pawn in draft.state.pawns.values()):
+    if any(getattr(pawn, "gait", None) == "best" for pawn in decision.state.pawns.values()):
         from barsoom.odds.advice import advise
 
-        advise(draft)
-    return draft
+        advise(decision)
+    return decision

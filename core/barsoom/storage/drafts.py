@@ -24,7 +24,7 @@ from barsoom.storage.scenarios import TOP_KEYS, parse_scenario
 from barsoom.storage.sections import Section, cut
 from barsoom.storage.toml import quote_bare_keys, read_toml_text
 
-Table = MutableMapping[str, Any]
+TomlTable = MutableMapping[str, Any]
 
 
 def _toml_value(value: object) -> object:
@@ -123,7 +123,7 @@ class ScenarioDraft:
         elif value != getattr(Ruleset(), key):
             _set(self._rules_table(), RULE_KEYS, key, value)
 
-    def pawns(self) -> list[tuple[Side, Table]]:
+    def pawns(self) -> list[tuple[Side, TomlTable]]:
         return [(side, table) for side in SIDES.words for _, table in self._tables(side)]
 
     def fields(self, index: int) -> dict[str, object]:
@@ -186,17 +186,17 @@ class ScenarioDraft:
         except InvalidInputError:
             return True
 
-    def _tables(self, key: str) -> Iterator[tuple[Section, Table]]:
+    def _tables(self, key: str) -> Iterator[tuple[Section, TomlTable]]:
         for section in self._sections:
             for typed, tables in section.document.items():
                 if TOP_KEYS.find(typed) == key:
                     for table in tables if isinstance(tables, list) else [tables]:
                         yield section, table
 
-    def _section_of(self, key: str, table: Table) -> Section:
+    def _section_of(self, key: str, table: TomlTable) -> Section:
         return next(section for section, each in self._tables(key) if each is table)
 
-    def _rules_table(self) -> Table:
+    def _rules_table(self) -> TomlTable:
         """The table that takes a new rule. One under ``[rules.ladder]`` would not do."""
         typed = "rules"
         for section, table in self._tables("rules"):
@@ -244,15 +244,15 @@ def _unwrapped(value: object) -> object:
     return value.unwrap() if hasattr(value, "unwrap") else value
 
 
-def _spelling(table: Table, keys: Vocabulary[str], key: str) -> str:
+def _spelling(table: TomlTable, keys: Vocabulary[str], key: str) -> str:
     return next((typed for typed in table if keys.find(typed) == key), key)
 
 
-def _get(table: Table, keys: Vocabulary[str], key: str) -> object:
+def _get(table: TomlTable, keys: Vocabulary[str], key: str) -> object:
     return table.get(_spelling(table, keys, key))
 
 
-def _set(table: Table, keys: Vocabulary[str], key: str, value: object) -> None:
+def _set(table: TomlTable, keys: Vocabulary[str], key: str, value: object) -> None:
     typed = _spelling(table, keys, key)
     if isinstance(value, dict) and isinstance(old := table.get(typed), tomlkit.items.Table):
         for inner in list(old):

@@ -1,0 +1,26 @@
+"""What ``decide`` builds up."""
+
+from barsoom.chase import events as e
+from barsoom.chase.evolve import evolve
+from barsoom.chase.state import State
+from barsoom.scenario.pawns import PawnId
+
+
+class Decision:
+    """The events of one action so far, and the state that they lead to."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.events: list[e.Event] = []
+
+    def add(self, event: e.Event) -> None:
+        self.state = evolve(self.state, event)
+        self.events.append(event)
+
+    def move(self, quarry: PawnId, pursuer: PawnId, zone: int, cause: e.Cause) -> None:
+        start = self.state.lanes[quarry].zones[pursuer]
+        if zone != start:
+            self.add(e.Moved(quarry, pursuer, start, zone, cause))
+
+    def open_lanes(self) -> list[PawnId]:
+        return [quarry for quarry, lane in self.state.lanes.items() if not lane.outcome]
