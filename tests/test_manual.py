@@ -3,9 +3,8 @@
 import re
 from pathlib import Path
 
-from barsoom.rules.keys import RULE_KEYS
-from barsoom.rules.ruleset import Ruleset
-from barsoom.scenario.keys import PAWN_KEYS
+from barsoom.rules.ruleset import RULE_KEYS, Ruleset
+from barsoom.scenario.pawns import PAWN_KEYS
 from barsoom.storage.scenarios import parse_scenario
 from barsoom.text.parsing.lines import VERBS
 from barsoom.text.rulebook.book import rulebook

@@ -13,7 +13,7 @@ from barsoom.base.reading import Vocabulary, read_integer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
 from barsoom.odds.results import ENGINES, MAX_RUNS
-from barsoom.scenario.keys import GAITS
+from barsoom.rules.gaits import GAITS
 from barsoom.scenario.scenario import Scenario
 from barsoom.session.table import Table, seed_or_fresh
 from barsoom.session.viewer import Viewer

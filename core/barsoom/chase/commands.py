@@ -5,7 +5,8 @@ from msgspec import Struct
 from barsoom.chase.state import Lesson, Outcome
 from barsoom.rules.dice import Dice
 from barsoom.rules.mastery import Quality
-from barsoom.scenario.pawns import PawnId, Side
+from barsoom.scenario.pawn_key import Side
+from barsoom.scenario.pawns import PawnId
 
 
 class _Command(Struct, frozen=True, omit_defaults=True, tag=True):

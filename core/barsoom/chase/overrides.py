@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from barsoom.base.errors import IllegalCommandError, InvalidInputError
+from barsoom.base.keys import is_nothing
 from barsoom.base.message import Message, join, say
 from barsoom.base.reading import fold, read_integer, read_text
 from barsoom.chase import commands as c
@@ -11,19 +12,12 @@ from barsoom.chase.decision import Decision
 from barsoom.chase.flow import check_refuge
 from barsoom.chase.state import State
 from barsoom.rules.harm import tick
-from barsoom.rules.keys import RULE_KEYS, set_rule
+from barsoom.rules.ruleset import RULE_KEYS, set_rule
 from barsoom.rules.zones import QUARRY_ZONE
-from barsoom.scenario.keys import (
-    MAX_MODIFIER,
-    MAX_PAWNS,
-    build_pawn,
-    conflicts,
-    find_pawn,
-    is_nothing,
-    read_name,
-    with_key,
-)
-from barsoom.scenario.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
+from barsoom.scenario.keys import MAX_MODIFIER, MAX_PAWNS, build_pawn, conflicts, with_key
+from barsoom.scenario.names import find_pawn
+from barsoom.scenario.pawn_key import Side
+from barsoom.scenario.pawns import NAME, NO_ZONE, Character, Group, Pawn, PawnId, carrier_of
 
 MAX_NOTE = 2000
 
@@ -103,7 +97,7 @@ def move(decision: Decision, command: c.Move) -> None:
     pursuer = state.pawns[command.pursuer]
     zone = read_integer(command.zone, QUARRY_ZONE, lost)
     if pursuer.side != "pursuers":
-        raise IllegalCommandError(say("The pursued stay on zone 1: only a pursuer has a zone."))
+        raise IllegalCommandError(NO_ZONE)
     if state.collapsed(pursuer) and zone < lost:
         raise IllegalCommandError(_mend_first(pursuer))
     quarries = list(state.lanes) if command.quarry is None else [_lane_owner(state, command.quarry)]
@@ -175,7 +169,7 @@ def split(decision: Decision, command: c.Split) -> None:
         raise IllegalCommandError(say("Only a group can be split."))
     taken = {fold(pawn.name) for pawn in state.pawns.values()}
     numbered = (f"{group.name[:37]} {number}" for number in range(2, 2 * MAX_PAWNS + 2))
-    name = read_name(command.name or next(name for name in numbered if fold(name) not in taken))
+    name = NAME.read(command.name or next(name for name in numbered if fold(name) not in taken))
     plural = group.persona.plural if not command.name else group.plural
     half = replace(group, id=_next_id(state, group.side), name=name, plural=plural)
     _change(decision, e.GroupSplit(group.id, half))

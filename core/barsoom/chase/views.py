@@ -19,18 +19,17 @@ from barsoom.rules.harm import Meters, penalties, tick
 from barsoom.rules.mastery import Mastery, Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
-from barsoom.scenario.pawns import Character, Group, Pawn, PawnId, Side, carrier_of
+from barsoom.scenario.pawn_key import Side
+from barsoom.scenario.pawns import PAWN_KEYS, Character, Group, Pawn, PawnId, carrier_of
 
 _PUBLIC_EVENTS = (
     e.PhaseBegan, e.RoundBegan, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,
     e.LaneClosed, e.LaneReopened, e.LessonChosen, e.PawnRemoved, e.PickedUp, e.SetDown,
     e.RuleChanged, e.GroupSplit,
 )  # fmt: skip
-_PUBLIC_KEYS = frozenset({
-    "id", "name", "side", "gender", "plural", "zone", "own_dice", "modifier", "modifier_reason",
-    "speed", "strength", "agility", "mass", "resistance", "breath", "fly", "gait", "careless",
-    "leap_mastery", "flight_mastery", "exhaustion", "wounds", "carried_by",
-})  # fmt: skip
+_PUBLIC_KEYS = frozenset(
+    {"id", "side", "modifier", "modifier_reason", *(key.name for key in PAWN_KEYS if key.public)}
+)
 
 
 class CharacterView(Struct, frozen=True, kw_only=True):

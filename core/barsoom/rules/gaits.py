@@ -1,13 +1,30 @@
 """Leaps, flight and carrying."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from barsoom.base.message import Message, say
+from barsoom.base.reading import Vocabulary
 from barsoom.rules.mastery import Skill
 from barsoom.rules.ratings import Ladder, Rating, rung_above
 
 Gait = Literal["easy", "great", "fly"]
 GaitChoice = Gait | Literal["best"]
 
+GAITS = Vocabulary[GaitChoice](
+    {
+        "easy": "easy_leaps moyen moyens bonds_moyens bond_moyen",
+        "great": "great_leaps grand grands grands_bonds grand_bond",
+        "fly": "flight vol voler",
+        "best": "meilleure meilleur mieux au_mieux",
+    }
+)
+GAIT_NAMES: Mapping[str, Message] = {
+    "easy": say("easy leaps"),
+    "great": say("great leaps"),
+    "fly": say("flight"),
+    "best": say("the best gait"),
+}
 FLIGHT_SPEED = "3.6*"
 METRES_PER_STRENGTH = {"easy": (3, 6), "great": (5, 10)}
 LONGEST_LEAP = {"3.1": 10, "3.2": 20, "3.3": 30, "3.4": 50, "3.5": 70, "3.6": 100, "3.6*": 130}

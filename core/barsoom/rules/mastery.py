@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, get_args
 
+from barsoom.base.message import Message, say
+from barsoom.base.reading import Vocabulary
 from barsoom.rules.harm import Harm
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
@@ -13,6 +15,20 @@ Mastery = Literal["untrained", "normal", "near-perfect", "perfect"]
 
 QUALITIES: tuple[Quality, ...] = get_args(Quality)
 MASTERIES: tuple[Mastery, ...] = get_args(Mastery)
+MASTERY_WORDS = Vocabulary[Mastery](
+    {
+        "untrained": "novice aucune non_entraîné non_entraînée",
+        "normal": "normale",
+        "near-perfect": "quasi_parfaite quasi_parfait",
+        "perfect": "parfaite parfait",
+    }
+)
+MASTERY_NAMES: Mapping[str, Message] = {
+    "untrained": say("untrained"),
+    "normal": say("normal"),
+    "near-perfect": say("near-perfect"),
+    "perfect": say("perfect"),
+}
 HARM: Mapping[Quality, Harm] = {"catastrophic": "wounds", "failure": "stun"}
 UNDER_STRESS: Mapping[Skill, Mapping[Mastery, Rating]] = {
     "leap": {"normal": "3.3", "near-perfect": "3.2"},

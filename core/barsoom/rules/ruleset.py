@@ -1,30 +1,61 @@
-"""The rules that a table can change without touching code."""
+"""The rules that a table can change without touching code, each with its one entry."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Annotated, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
+from barsoom.base.keys import Key, Keys, Number, OneOf, keys_of
+from barsoom.base.message import say
+from barsoom.base.reading import Vocabulary
+from barsoom.rules.dice import MAX_DICE
+from barsoom.rules.kinds import MAX_LOST_ZONE, FallZones, Penalties, QualitySteps, Rung, Rungs
 from barsoom.rules.ratings import LADDER, Rating
 
 Fumble = Literal["most-ones", "all-ones"]
 
+_FUMBLES = Vocabulary[Fumble]({"most-ones": "majorité majorité_de_1", "all-ones": "tous que_des_1"})
+
 
 class Ruleset(Struct, frozen=True, kw_only=True):
-    ladder: dict[Rating, int] = field(default_factory=lambda: dict(LADDER))
-    quality_steps: tuple[int, ...] = (1, 2, 3, 4)
-    fumble: Fumble = "most-ones"
-    exhaustion_penalty: tuple[int, ...] = (0, 1, 1, 2, 2, 3)
-    wound_penalty: tuple[int, ...] = (0, 0, 1, 1, 2, 2)
-    learning_attempts: int = 10
-    wing_bonus: int = 1
-    max_shift: int = 2
-    lost_zone: int = 7
-    breath_target: Rating = "3.2"
-    breath_successes: int = 1
-    fall_zones: dict[str, int] = field(
-        default_factory=lambda: {"partial": 1, "failure": 1, "catastrophic": 2}
+    refuge_round: Annotated[
+        int, Key(say("Refuge after round"), "tour_refuge refuge", Number(0, 1000, range(13)))
+    ] = 0
+    max_shift: Annotated[
+        int, Key(say("Most zones a round"), "écart_max", Number(0, MAX_LOST_ZONE, range(6)))
+    ] = 2
+    lost_zone: Annotated[
+        int, Key(say("Lost zone"), "zone_semé", Number(3, MAX_LOST_ZONE, range(5, 13)))
+    ] = 7
+    wing_bonus: Annotated[
+        int, Key(say("Wing bonus"), "bonus_ailes", Number(0, 20, range(5)), printed=True)
+    ] = 1
+    breath_target: Annotated[
+        Rating, Key(say("Breath target"), "seuil_souffle", Rung(usual=6), printed=True)
+    ] = "3.2"
+    breath_successes: Annotated[
+        int, Key(say("Successes for breath"), "succès_souffle", Number(0, MAX_DICE, range(5)))
+    ] = 1
+    fall_zones: Annotated[
+        dict[str, int], Key(say("Zones lost by a fall"), "zones_chute", FallZones())
+    ] = field(default_factory=lambda: {"partial": 1, "failure": 1, "catastrophic": 2})
+    exhaustion_penalty: Annotated[
+        tuple[int, ...], Key(say("Exhaustion penalty"), "malus_épuisement", Penalties())
+    ] = (0, 1, 1, 2, 2, 3)
+    wound_penalty: Annotated[
+        tuple[int, ...], Key(say("Wound penalty"), "malus_cumul", Penalties())
+    ] = (0, 0, 1, 1, 2, 2)
+    quality_steps: Annotated[
+        tuple[int, ...], Key(say("Successes by quality"), "paliers paliers_qualité", QualitySteps())
+    ] = (1, 2, 3, 4)
+    fumble: Annotated[Fumble, Key(say("Catastrophe"), "catastrophe", OneOf(_FUMBLES))] = "most-ones"
+    learning_attempts: Annotated[
+        int, Key(say("Attempts to learn"), "essais essais_apprentissage", Number(0, 100, range(11)))
+    ] = 10
+    ladder: Annotated[dict[Rating, int], Key(say("Ladder of ratings"), "échelle", Rungs())] = field(
+        default_factory=lambda: dict(LADDER)
     )
-    refuge_round: int = 0
 
     def __hash__(self) -> int:
         # The odds cache their tables by ruleset, and the two dicts cannot be hashed.
@@ -37,3 +68,22 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     @property
     def wound_boxes(self) -> int:
         return len(self.wound_penalty)
+
+
+RULE_KEYS = Keys(keys_of(Ruleset, Key))
+
+
+def set_rule(rules: Ruleset, path: str, value: object) -> Ruleset:
+    """The ruleset with one key changed. ``fall_zones.partial`` reaches into a table."""
+    name, _, entry = path.partition(".")
+    key = RULE_KEYS.named(name)
+    return replace(rules, **{key.name: key.kind.read({entry: value} if entry else value, rules)})
+
+
+def spell_rule(rules: Ruleset, key: str) -> str:
+    return RULE_KEYS[key].kind.spell(getattr(rules, key))
+
+
+def ladder_first(typed: Iterable[str]) -> list[str]:
+    """The order in which to read rules, since others may name a rung that the ladder adds."""
+    return sorted(typed, key=lambda key: RULE_KEYS.find(key) != "ladder")

@@ -1,28 +1,87 @@
-"""Who runs: characters with ratings, and groups with a fixed speed."""
+"""Who runs: characters with ratings, and groups with a fixed speed. Each key has its entry here."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, cast
 
 from msgspec import Struct
 
-from barsoom.base.message import Persona
-from barsoom.rules.gaits import Gait, GaitChoice, gaits_of, stride
+from barsoom.base.keys import Flag, Keys, Number, OneOf, OrNone, Text, keys_of
+from barsoom.base.message import Message, Persona, say
+from barsoom.base.reading import Vocabulary
+from barsoom.rules.gaits import GAIT_NAMES, GAITS, Gait, GaitChoice, gaits_of, stride
 from barsoom.rules.harm import Meters
-from barsoom.rules.mastery import Mastery, Skill, Training
+from barsoom.rules.kinds import Rung
+from barsoom.rules.mastery import (
+    MASTERY_NAMES,
+    MASTERY_WORDS,
+    Mastery,
+    Skill,
+    Training,
+    secret_targets,
+)
 from barsoom.rules.ratings import Ladder, Rating
-from barsoom.rules.zones import START_ZONE
+from barsoom.rules.zones import QUARRY_ZONE, START_ZONE
+from barsoom.scenario.pawn_key import PawnKey, Side
 
-Side = Literal["pursued", "pursuers"]
 PawnId = int
+
+MAX_NAME = 40
+NAME = Text(MAX_NAME, empty=say("A name cannot be empty."))
+NO_ZONE = say("The pursued stay on zone 1: only a pursuer has a zone.")
+_GENDERS = Vocabulary({"f": "female feminine féminin femme", "m": "male masculine masculin homme"})
+_MASTERY = OneOf(MASTERY_WORDS, MASTERY_NAMES)
+
+
+def _rating(label: Message, french: str) -> PawnKey:
+    return PawnKey(label, french, Rung(), public=True, lab=3)
+
+
+def _secret_target(label: Message, french: str, skill: Skill) -> PawnKey:
+    return PawnKey(
+        label,
+        french,
+        Rung(),
+        public=False,
+        lab=3,
+        offered=lambda winged, _: winged or skill == "leap",
+        allowed=lambda winged, _: secret_targets(skill, winged),
+        target_of=skill,
+    )
+
+
+def _gait_choices(winged: bool, side: Side) -> Sequence[str]:
+    return (*gaits_of(winged), "best") if side == "pursued" else gaits_of(winged)
 
 
 class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
     id: PawnId
-    name: str
     side: Side
-    gender: Literal["f", "m"] | None = None
-    plural: bool | None = None
-    zone: int = START_ZONE
-    own_dice: bool = False
+    name: Annotated[str, PawnKey(say("Name"), "nom", NAME, public=True, weighs=False)]
+    zone: Annotated[
+        int,
+        PawnKey(
+            say("Start zone"),
+            "",
+            Number(QUARRY_ZONE + 1, lambda rules: int(rules.lost_zone - 1)),
+            public=True,
+            weighs=False,
+            lab=2,
+            not_for_the_pursued=NO_ZONE,
+        ),
+    ] = START_ZONE
+    gender: Annotated[
+        Literal["f", "m"] | None,
+        PawnKey(say("Gender"), "genre", OrNone(OneOf(_GENDERS)), public=True, weighs=False),
+    ] = None
+    plural: Annotated[
+        bool | None, PawnKey(say("Plural name"), "pluriel", Flag(), public=True, weighs=False)
+    ] = None
+    own_dice: Annotated[
+        bool,
+        PawnKey(
+            say("Rolls its own dice"), "ses_dés propres_dés", Flag(), public=True, weighs=False
+        ),
+    ] = False
     modifier: int = 0
     modifier_reason: str = ""
 
@@ -33,27 +92,94 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
 
 
 class Group(_Pawn, frozen=True, kw_only=True):
-    speed: Rating
+    speed: Annotated[Rating, PawnKey(say("Speed"), "vitesse", Rung(), public=True, lab=1)]
 
 
 class Character(_Pawn, frozen=True, kw_only=True):
-    strength: Rating
-    agility: Rating
-    mass: Rating
-    resistance: Rating
-    breath: Rating
-    fly: Rating | None = None
-    gait: GaitChoice = "easy"
-    careless: bool = False
-    leap_target: Rating = "3.4"
-    flight_target: Rating = "3.5"
-    leap_mastery: Mastery = "untrained"
-    flight_mastery: Mastery = "untrained"
+    strength: Annotated[Rating, _rating(say("Strength"), "force")]
+    agility: Annotated[Rating, _rating(say("Agility"), "agilité")]
+    mass: Annotated[Rating, _rating(say("Mass"), "masse")]
+    resistance: Annotated[Rating, _rating(say("Resistance"), "")]
+    breath: Annotated[Rating, _rating(say("Breath"), "souffle")]
+    fly: Annotated[
+        Rating | None, PawnKey(say("Fly"), "voler vol", OrNone(Rung()), public=True, lab=3)
+    ] = None
+    gait: Annotated[
+        GaitChoice,
+        PawnKey(
+            say("Gait"),
+            "allure",
+            OneOf(GAITS, GAIT_NAMES),
+            public=True,
+            lab=0,
+            allowed=_gait_choices,
+            winged_default="fly",
+        ),
+    ] = "easy"
+    leap_mastery: Annotated[
+        Mastery,
+        PawnKey(
+            say("Mastery of leaps"),
+            "maîtrise_bond maîtrise_bonds maîtrise_saut",
+            _MASTERY,
+            public=True,
+            lab=3,
+        ),
+    ] = "untrained"
+    flight_mastery: Annotated[
+        Mastery,
+        PawnKey(
+            say("Mastery of flight"),
+            "maîtrise_vol",
+            _MASTERY,
+            public=True,
+            lab=3,
+            offered=lambda winged, _: winged,
+        ),
+    ] = "untrained"
+    leap_target: Annotated[
+        Rating,
+        _secret_target(say("Secret target, leaps"), "seuil_bond seuil_bonds seuil_saut", "leap"),
+    ] = "3.4"
+    flight_target: Annotated[
+        Rating, _secret_target(say("Secret target, flight"), "seuil_vol", "flight")
+    ] = "3.5"
+    careless: Annotated[
+        bool, PawnKey(say("Careless"), "imprudent imprudente", Flag(), public=True)
+    ] = False
+    exhaustion: Annotated[
+        int,
+        PawnKey(
+            say("Exhaustion"),
+            "épuisement",
+            Number(0, lambda rules: int(rules.exhaustion_boxes)),
+            public=True,
+            lab=3,
+        ),
+    ] = 0
+    wounds: Annotated[
+        int,
+        PawnKey(
+            say("Wounds"),
+            "cumul blessures",
+            Number(0, lambda rules: int(rules.wound_boxes)),
+            public=True,
+            lab=3,
+        ),
+    ] = 0
+    # People give the carrier's name, which only the other pawns can turn into a number.
+    carried_by: Annotated[
+        PawnId | None,
+        PawnKey(
+            say("Carried by"),
+            "porté_par portée_par",
+            OrNone(NAME),
+            public=True,
+            offered=lambda _, side: side == "pursued",
+        ),
+    ] = None
     leap_eased: int = 0
     flight_eased: int = 0
-    exhaustion: int = 0
-    wounds: int = 0
-    carried_by: PawnId | None = None
 
     @property
     def winged(self) -> bool:
@@ -65,7 +191,7 @@ class Character(_Pawn, frozen=True, kw_only=True):
 
     @property
     def natural_gait(self) -> Gait:
-        return "fly" if self.winged else "easy"
+        return cast(Gait, PAWN_KEYS["gait"].default_for(self.winged))
 
     @property
     def meters(self) -> Meters:
@@ -84,6 +210,28 @@ class Character(_Pawn, frozen=True, kw_only=True):
 
 
 Pawn = Character | Group
+
+_NAME_KEY, *_SHARED_KEYS = keys_of(_Pawn, PawnKey)
+_OWN_KEYS = [
+    key
+    for key in (*keys_of(Group, PawnKey), *keys_of(Character, PawnKey))
+    if key.name not in _Pawn.__struct_fields__
+]
+PAWN_KEYS = Keys([_NAME_KEY, *_OWN_KEYS, *_SHARED_KEYS])
+
+
+def keys_for(kind: type[Pawn], side: Side) -> list[PawnKey]:
+    """Those that such a pawn can have."""
+    return [
+        key
+        for key in PAWN_KEYS
+        if key.name in kind.__struct_fields__
+        and not (key.not_for_the_pursued and side == "pursued")
+    ]
+
+
+def is_winged(pawn: Pawn) -> bool:
+    return isinstance(pawn, Character) and pawn.winged
 
 
 def speed_of(pawn: Pawn, gait: Gait, ladder: Ladder) -> Rating:

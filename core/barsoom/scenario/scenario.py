@@ -1,23 +1,39 @@
 """What a chase starts from."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
+from barsoom.base.keys import Key, Keys, OneOf, Text, keys_of
+from barsoom.base.message import Message, say
+from barsoom.base.reading import Vocabulary
 from barsoom.rules.ruleset import Ruleset
 from barsoom.scenario.pawns import Pawn
 
 Start = Literal["arrival", "learning", "chase"]
 
+_STARTS = Vocabulary[Start](
+    {"arrival": "arrivée", "learning": "apprentissage", "chase": "poursuite"}
+)
+START_NAMES: Mapping[str, Message] = {
+    "arrival": say("Arrival"),
+    "learning": say("Learning"),
+    "chase": say("The chase"),
+}
+_TITLE, _DESCRIPTION = Text(200), Text(5000, lines=True)
+
 
 class Scenario(Struct, frozen=True, kw_only=True):
     """The pawns, the rules in force and the phase at which play begins."""
 
-    title: str
-    description: str = ""
-    title_fr: str = ""
-    description_fr: str = ""
-    start: Start = "chase"
+    title: Annotated[str, Key(say("Title"), "titre", _TITLE)]
+    title_fr: Annotated[str, Key(say("Title"), "titre_fr", _TITLE)] = ""
+    description: Annotated[str, Key(say("Description"), "", _DESCRIPTION)] = ""
+    description_fr: Annotated[str, Key(say("Description"), "", _DESCRIPTION)] = ""
+    start: Annotated[
+        Start, Key(say("Play starts with"), "début départ", OneOf(_STARTS, START_NAMES))
+    ] = "chase"
     rules: Ruleset
     pawns: tuple[Pawn, ...]
 
@@ -26,3 +42,6 @@ class Scenario(Struct, frozen=True, kw_only=True):
 
     def description_in(self, language: str) -> str:
         return (language == "fr" and self.description_fr) or self.description
+
+
+SCENARIO_KEYS = Keys(keys_of(Scenario, Key))

@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.keys import Number
 from barsoom.base.message import join, say
 from barsoom.base.reading import fold, quote
-from barsoom.rules.keys import set_rule
-from barsoom.scenario.keys import PAWN_KEYS, conflicts, find_pawn, read_key, with_key
-from barsoom.scenario.pawns import Character
+from barsoom.rules.ruleset import set_rule
+from barsoom.scenario.keys import conflicts, with_key
+from barsoom.scenario.names import find_pawn
+from barsoom.scenario.pawns import PAWN_KEYS, keys_for
 from barsoom.scenario.scenario import Scenario
 
 RULES_PREFIXES = ("rules", "regles")
@@ -51,11 +53,12 @@ def _check(scenario: Scenario) -> None:
     for pawn in scenario.pawns:
         for _, problem in conflicts(pawn, cast, scenario.rules):
             raise InvalidInputError(problem)
-        bounded = ["zone"] * (pawn.side == "pursuers")
-        for key in bounded + ["exhaustion", "wounds"] * isinstance(pawn, Character):
+        # Another track, or other meters, may leave a value out of its limits.
+        for key in keys_for(type(pawn), pawn.side):
             try:
-                read_key(key, getattr(pawn, key), scenario.rules)
+                if isinstance(key.kind, Number):
+                    key.kind.read(getattr(pawn, key.name), scenario.rules)
             except InvalidInputError as error:
                 raise InvalidInputError(
-                    join(f"{pawn.name}.{key}", *error.problems, separator=": ")
+                    join(f"{pawn.name}.{key.name}", *error.problems, separator=": ")
                 ) from None

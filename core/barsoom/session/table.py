@@ -25,7 +25,7 @@ from barsoom.chase.history import (
 from barsoom.chase.owed import first_owed, owed_rolls
 from barsoom.chase.state import MAX_ROUNDS, State, initial_state
 from barsoom.chase.views import lane_is_secret
-from barsoom.scenario.keys import GAITS
+from barsoom.rules.gaits import GAITS
 from barsoom.scenario.pawns import PawnId
 from barsoom.scenario.scenario import Scenario
 from barsoom.session.forecast import Forecast

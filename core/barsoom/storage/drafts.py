@@ -7,56 +7,23 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.keys import is_nothing
 from barsoom.base.message import say
 from barsoom.base.reading import Vocabulary, fold
-from barsoom.chase.state import State
-from barsoom.rules.keys import RULE_KEYS, set_rule
-from barsoom.rules.ruleset import Ruleset
-from barsoom.scenario.keys import MAX_NAME, PAWN_KEYS, SIDES, is_nothing
-from barsoom.scenario.pawns import Character, Pawn, Side, carrier_of
+from barsoom.rules.ruleset import RULE_KEYS, Ruleset, ladder_first, set_rule
+from barsoom.scenario.keys import SIDES
+from barsoom.scenario.pawn_key import Side
+from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
 from barsoom.scenario.scenario import Scenario
-from barsoom.storage.cast import pawn_fields
 from barsoom.storage.files import located, write_over
 from barsoom.storage.scenarios import TOP_KEYS, parse_scenario
 from barsoom.storage.sections import Section, cut
 from barsoom.storage.toml import quote_bare_keys, read_toml_text
+from barsoom.storage.writing import toml_value
 
 TomlTable = MutableMapping[str, Any]
-
-
-def _toml_value(value: object) -> object:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update(value)
-        return table
-    return list(value) if isinstance(value, tuple) else value
-
-
-def rules_toml(rules: Ruleset) -> str:
-    """A ruleset file with every key."""
-    return tomlkit.dumps({key: _toml_value(getattr(rules, key)) for key in RULE_KEYS.words})
-
-
-def scenario_toml(scenario: Scenario) -> str:
-    document: dict[str, Any] = {
-        key: value
-        for key in ("title", "title_fr", "description", "description_fr", "start")
-        if (value := getattr(scenario, key))
-    }
-    rules = {key: getattr(scenario.rules, key) for key in RULE_KEYS.words}
-    changed = {k: _toml_value(v) for k, v in rules.items() if v != getattr(Ruleset(), k)}
-    if changed:
-        document["rules"] = tomlkit.table().add(tomlkit.comment("House rules"))
-        document["rules"].update(changed)
-    names = {pawn.id: pawn.name for pawn in scenario.pawns}
-    for pawn in scenario.pawns:
-        carrier = carrier_of(pawn)
-        fields = pawn_fields(pawn) | ({"carried_by": names[carrier]} if carrier else {})
-        document.setdefault(pawn.side, []).append(fields)
-    return tomlkit.dumps(document)
 
 
 class ChangedOutsideError(InvalidInputError):
@@ -108,7 +75,7 @@ class ScenarioDraft:
             for _, table in self._tables("rules")
             for key, value in table.items()
         }
-        for key in sorted(entries, key=lambda key: RULE_KEYS.find(key) != "ladder"):
+        for key in ladder_first(entries):
             # A rule that is wrong for now keeps its default here; ``read`` reports it.
             with suppress(InvalidInputError):
                 rules = set_rule(rules, key, entries[key])
@@ -144,9 +111,10 @@ class ScenarioDraft:
         name = str(fields["name"])
         names = [name, *(f"{name[: MAX_NAME - 3]} {number}" for number in range(2, 99))]
         kept = {
-            k: v
-            for k, v in fields.items()
-            if k != "carried_by" and (k != "zone" or side == "pursuers")
+            key: value
+            for key, value in fields.items()
+            if key != "carried_by"
+            and not (side == "pursued" and PAWN_KEYS[key].not_for_the_pursued)
         }
         kept["name"] = next(each for each in names if fold(each) not in taken)
         self._append(side, kept)
@@ -219,9 +187,9 @@ class ScenarioDraft:
         if section is top:
             if not isinstance(tables, list):
                 alone, tables = top.document.pop(typed), tomlkit.array()
-                tables.append(_toml_value(_unwrapped(alone)))
+                tables.append(toml_value(_unwrapped(alone)))
                 top.document[typed] = tables
-            tables.append(_toml_value(dict(fields)))
+            tables.append(toml_value(dict(fields)))
             return
         if not isinstance(tables, list):
             doubled = re.sub(
@@ -259,29 +227,6 @@ def _set(table: TomlTable, keys: Vocabulary[str], key: str, value: object) -> No
             del old[inner]
         old.update(value)
     elif value is not None:
-        table[typed] = _toml_value(value)
+        table[typed] = toml_value(value)
     elif typed in table:
         del table[typed]
-
-
-def next_chase(state: State, rest: bool) -> Scenario:
-    """The same cast, with its mastery and harm. A rest clears exhaustion, not wounds."""
-
-    def carried_over(pawn: Pawn) -> Pawn:
-        pawn = replace(
-            pawn, modifier=0, modifier_reason="", zone=min(pawn.zone, state.rules.lost_zone - 1)
-        )
-        if not isinstance(pawn, Character):
-            return pawn
-        exhaustion = 0 if rest else pawn.exhaustion
-        return replace(
-            pawn,
-            exhaustion=exhaustion,
-            careless=False,
-            carried_by=None,
-            leap_eased=0,
-            flight_eased=0,
-        )
-
-    pawns = tuple(map(carried_over, state.pawns.values()))
-    return replace(state.scenario, start="chase", rules=state.rules, pawns=pawns)

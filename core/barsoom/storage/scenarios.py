@@ -9,22 +9,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.keys import is_nothing
 from barsoom.base.message import Message, join, say
-from barsoom.base.reading import Vocabulary, fold, quote, read_text, suggest
-from barsoom.rules.keys import RULE_KEYS, set_rule
-from barsoom.rules.ruleset import Ruleset
+from barsoom.base.reading import Vocabulary, fold, quote, suggest
+from barsoom.rules.ruleset import Ruleset, ladder_first, set_rule
 from barsoom.rules.zones import START_ZONE
-from barsoom.scenario.keys import (
-    MAX_PAWNS,
-    PAWN_KEYS,
-    SIDES,
-    build_pawn,
-    conflicts,
-    find_pawn,
-    is_nothing,
-)
-from barsoom.scenario.pawns import Character, Pawn, Side
-from barsoom.scenario.scenario import Scenario, Start
+from barsoom.scenario.keys import MAX_PAWNS, SIDES, build_pawn, conflicts
+from barsoom.scenario.names import find_pawn
+from barsoom.scenario.pawn_key import Side
+from barsoom.scenario.pawns import PAWN_KEYS, Character, Pawn
+from barsoom.scenario.scenario import SCENARIO_KEYS, Scenario
 from barsoom.storage.files import located
 from barsoom.storage.folders import DATA, newest_first, scenarios_folder
 from barsoom.storage.toml import Place, at_line, key_lines, parse_toml, read_toml_text
@@ -34,18 +28,11 @@ MAX_PROBLEMS = 100
 
 TOP_KEYS = Vocabulary(
     {
-        "title": "titre",
-        "description": "",
-        "title_fr": "titre_fr",
-        "description_fr": "",
-        "start": "début départ",
+        **{key.name: key.french for key in SCENARIO_KEYS},
         "rules": "règles",
         "pursued": "poursuivis poursuivi",
         "pursuers": "pursuer poursuivants poursuivant",
     }
-)
-STARTS = Vocabulary[Start](
-    {"arrival": "arrivée", "learning": "apprentissage", "chase": "poursuite"}
 )
 
 
@@ -106,12 +93,8 @@ def parse_scenario(text: str, source: str, ruleset: Path | None = None) -> Scena
                 sides[side] += [(typed, rank, table) for rank, table in enumerate(tables)]
             elif key == "rules":
                 values[key] = reader.rules(values[key], value, typed)
-            elif key == "start":
-                values[key] = STARTS.read(value)
-            elif key.startswith("title"):
-                values[key] = read_text(value, 200) or values["title"]
-            else:
-                values[key] = read_text(value, 5000, lines=True)
+            elif read := SCENARIO_KEYS[key].kind.read(value, None):
+                values[key] = read
     if ruleset:
         values["rules"] = load_rules(ruleset, values["rules"])
     pawns = reader.pawns(sides, values["rules"])
@@ -157,8 +140,7 @@ class _Reader:
         if not isinstance(table, Mapping):
             self.report((name, 0, ""), say("Rules go under a [rules] line."))
             return rules
-        # Other keys may name a rung that the ladder adds.
-        for key in sorted(table, key=lambda key: RULE_KEYS.find(key) != "ladder"):
+        for key in ladder_first(table):
             with self.checking((name, 0, key)):
                 rules = set_rule(rules, key, table[key])
         return rules

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 
 from barsoom.base.message import Message, Persona, say
+from barsoom.rules.gaits import GAIT_NAMES
+from barsoom.rules.mastery import MASTERY_NAMES
+from barsoom.scenario.pawns import PAWN_KEYS
+from barsoom.scenario.scenario import START_NAMES
 
 Words = Mapping[str, Message]
 
-GAITS: Words = {
-    "easy": say("easy leaps"),
-    "great": say("great leaps"),
-    "fly": say("flight"),
-    "best": say("the best gait"),
-}
+GAITS = GAIT_NAMES
 SKILLS: Words = {"leap": say("leaping"), "flight": say("flight")}
 QUALITIES: Words = {
     "catastrophic": say("catastrophic failure"),
@@ -21,12 +20,7 @@ QUALITIES: Words = {
     "near-perfect": say("near-perfect success"),
     "perfect": say("perfect success"),
 }
-MASTERIES: Words = {
-    "untrained": say("untrained"),
-    "normal": say("normal"),
-    "near-perfect": say("near-perfect"),
-    "perfect": say("perfect"),
-}
+MASTERIES = MASTERY_NAMES
 ROLLS: Words = {
     "pace": say("pace"),
     "breath": say("breath"),
@@ -34,12 +28,7 @@ ROLLS: Words = {
     "learning": say("learning"),
     "damage": say("damage"),
 }
-PHASES: Words = {
-    "arrival": say("Arrival"),
-    "learning": say("Learning"),
-    "chase": say("The chase"),
-    "over": say("The end"),
-}
+PHASES: Words = {**START_NAMES, "over": say("The end")}
 OUTCOMES: Words = {"escaped": say("escaped"), "caught": say("caught")}
 SIDES: Words = {"pursued": say("Pursued"), "pursuers": say("Pursuers")}
 MARKS: Words = {"printed": say("printed"), "house": say("house")}
@@ -55,44 +44,7 @@ SOURCES: Words = {
     "wounds": say("wounds"),
     "modifier": say("GM's modifier"),
 }
-KEYS: Words = {
-    "name": say("Name"),
-    "speed": say("Speed"),
-    "strength": say("Strength"),
-    "agility": say("Agility"),
-    "mass": say("Mass"),
-    "resistance": say("Resistance"),
-    "breath": say("Breath"),
-    "fly": say("Fly"),
-    "gait": say("Gait"),
-    "leap_mastery": say("Mastery of leaps"),
-    "flight_mastery": say("Mastery of flight"),
-    "leap_target": say("Secret target, leaps"),
-    "flight_target": say("Secret target, flight"),
-    "careless": say("Careless"),
-    "exhaustion": say("Exhaustion"),
-    "wounds": say("Wounds"),
-    "carried_by": say("Carried by"),
-    "zone": say("Start zone"),
-    "gender": say("Gender"),
-    "plural": say("Plural name"),
-    "own_dice": say("Rolls its own dice"),
-}
-RULE_NAMES: Words = {
-    "refuge_round": say("Refuge after round"),
-    "max_shift": say("Most zones a round"),
-    "lost_zone": say("Lost zone"),
-    "wing_bonus": say("Wing bonus"),
-    "breath_target": say("Breath target"),
-    "breath_successes": say("Successes for breath"),
-    "fall_zones": say("Zones lost by a fall"),
-    "exhaustion_penalty": say("Exhaustion penalty"),
-    "wound_penalty": say("Wound penalty"),
-    "quality_steps": say("Successes by quality"),
-    "fumble": say("Catastrophe"),
-    "learning_attempts": say("Attempts to learn"),
-    "ladder": say("Ladder of ratings"),
-}
+KEYS: Words = {key.name: key.label for key in PAWN_KEYS}
 WORKING = say("Working…")
 SECRETS_HIDDEN = say("Secrets are hidden: the players may look.")
 SECRETS_SHOWN = say("Secrets are shown: for the GM's eyes only.")
@@ -101,20 +53,6 @@ CREDIT = say(
     "THOAN is by Léonidas and Orso Vesperini (Jeux Descartes, 1995), after Philip José Farmer's "
     "World of Tiers. Barsoom is unofficial."
 )
-
-
-def key_value(key: str, value: object) -> object:
-    """The value of a pawn's key, in words."""
-    if value is None:
-        return say("none")
-    if isinstance(value, bool):
-        return yes_or_no(value)
-    words = GAITS if key == "gait" else MASTERIES if key.endswith("mastery") else {}
-    return words.get(str(value), value)
-
-
-def yes_or_no(flag: bool) -> Message:
-    return say("yes") if flag else say("no")
 
 
 def caution(who: Persona, careless: bool) -> Message:

@@ -5,10 +5,9 @@ import pytest
 from barsoom.rules.dice import count_successes, success_chance, throw
 from barsoom.rules.gaits import heaviest_load, stride
 from barsoom.rules.harm import Meters, after_fall, is_collapsed, penalties
-from barsoom.rules.keys import set_rule
 from barsoom.rules.mastery import quality_of
 from barsoom.rules.ratings import LADDER, rung_above
-from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.ruleset import Ruleset, set_rule
 
 RULES = Ruleset()
 

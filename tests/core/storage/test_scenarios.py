@@ -3,9 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from barsoom.base.errors import InvalidInputError
-from barsoom.storage.drafts import ScenarioDraft, next_chase, rules_toml, scenario_toml
+from barsoom.chase.sequel import next_chase
+from barsoom.storage.drafts import ScenarioDraft
 from barsoom.storage.files import decode
 from barsoom.storage.scenarios import BUNDLED, load_rules, load_scenario, parse_scenario
+from barsoom.storage.writing import rules_toml, scenario_toml
 from tests.support import FIXTURES, GWORLS, ISSIA, NOVICE, PHTIE, Game, scenario, toml
 
 CLEAN = toml([ISSIA | {"name": "Éloïse", "strength": "3.6*"}], refuge_round=4)

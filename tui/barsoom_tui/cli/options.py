@@ -11,7 +11,7 @@ from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
 from barsoom.base.reading import quote
 from barsoom.chase.state import MAX_ROUNDS
-from barsoom.scenario.keys import GAITS
+from barsoom.rules.gaits import GAITS
 from barsoom.storage.scenarios import named_scenarios
 from barsoom_tui.cli.usage import Function, Value, number, one_of, option
 

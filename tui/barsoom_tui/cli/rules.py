@@ -47,7 +47,7 @@ def rules(
 
         print_document(rules_card(ruleset, tr))
     elif toml:
-        from barsoom.storage.drafts import rules_toml
+        from barsoom.storage.writing import rules_toml
 
         print_document(rules_toml(ruleset))
     else:

@@ -5,21 +5,10 @@ from typing import NamedTuple
 
 from barsoom.base.reading import fold, quoted
 from barsoom.chase.views import View
-from barsoom.rules.gaits import gaits_of
-from barsoom.rules.keys import RULE_KEYS
-from barsoom.rules.mastery import secret_targets
-from barsoom.rules.ruleset import Ruleset
-from barsoom.rules.zones import QUARRY_ZONE
-from barsoom.scenario.keys import (
-    GAITS,
-    MASTERY_WORDS,
-    MAX_NAME,
-    PAWN_KEYS,
-    RATING_KEYS,
-    SECRET_KEYS,
-    SIDES,
-)
-from barsoom.scenario.pawns import Side
+from barsoom.rules.gaits import GAITS
+from barsoom.rules.ruleset import RULE_KEYS
+from barsoom.scenario.keys import SIDES
+from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
 from barsoom.scenario.variants import rule_path
 from barsoom.text.language import Language
 from barsoom.text.parsing.line_reader import split_words
@@ -71,54 +60,18 @@ def _with_whole_names(words: list[str], view: View) -> list[str]:
     return words
 
 
-def key_choices(key: str, rules: Ruleset, winged: bool, side: Side) -> list[str]:
-    """The values of a pawn's key, when they can be listed."""
-    if key in SECRET_KEYS:
-        return list(secret_targets(SECRET_KEYS[key], winged))
-    if key in (*RATING_KEYS, "speed"):
-        return list(rules.ladder)
-    flags = ["false", "true"]
-    choices: dict[str, Iterable[object]] = {
-        "fly": ["none", *rules.ladder],
-        "gait": [*gaits_of(winged), *["best"] * (side == "pursued")],
-        "leap_mastery": MASTERY_WORDS.words,
-        "flight_mastery": MASTERY_WORDS.words,
-        "exhaustion": range(rules.exhaustion_boxes + 1),
-        "wounds": range(rules.wound_boxes + 1),
-        "zone": range(QUARRY_ZONE + 1, rules.lost_zone),
-        "gender": ["none", "f", "m"],
-        "careless": flags,
-        "plural": flags,
-        "own_dice": flags,
-    }
-    return list(map(str, choices.get(key, ())))
-
-
-def rule_choices(key: str, rules: Ruleset) -> list[str]:
-    """The usual values of a rule, when they can be listed. Others can be typed."""
-    choices: dict[str, Iterable[object]] = {
-        "refuge_round": range(13),
-        "max_shift": range(6),
-        "lost_zone": range(5, 13),
-        "wing_bonus": range(5),
-        "breath_target": list(rules.ladder)[:6],
-        "breath_successes": range(5),
-        "learning_attempts": range(11),
-        "fumble": ("most-ones", "all-ones"),
-    }
-    return list(map(str, choices.get(key, ())))
-
-
 def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
     pawns = view.pawns.values()
     names = [pawn.name for pawn in pawns]
     if kind in ("key", "value") and (rule := rule_path(done[1])):
-        return rule_choices(RULE_KEYS.find(rule) or "", view.rules) if kind == "key" else ()
+        key = RULE_KEYS.find(rule)
+        return RULE_KEYS[key].kind.choices(view.rules) if key and kind == "key" else ()
     if kind == "value":
         named = [pawn for pawn in pawns if fold(pawn.name).startswith(fold(done[1].strip('"')))]
         winged = any(pawn.character and pawn.character.winged for pawn in named)
         side = named[0].side if named else "pursued"
-        return key_choices(PAWN_KEYS.find(done[2]) or "", view.rules, winged, side)
+        key = PAWN_KEYS.find(done[2])
+        return PAWN_KEYS[key].choices(view.rules, winged, side) if key else ()
     options: dict[str, Iterable[str]] = {
         "pawn": names,
         "pawn or rule": [*names, *(f"rules.{key}" for key in RULE_KEYS.words)],

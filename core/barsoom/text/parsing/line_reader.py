@@ -9,8 +9,8 @@ from barsoom.base.message import say
 from barsoom.base.reading import fold
 from barsoom.chase.commands import RollDice
 from barsoom.chase.views import View
-from barsoom.scenario.keys import MAX_NAME, find_name
-from barsoom.scenario.pawns import PawnId
+from barsoom.scenario.names import find_name
+from barsoom.scenario.pawns import MAX_NAME, PawnId
 from barsoom.text.parsing.typed_dice import read_dice
 
 Meaning = TypeVar("Meaning")

@@ -12,10 +12,11 @@ from barsoom.chase import commands as c
 from barsoom.chase.history import Order, Redo, Reroll, RollRound, Undo
 from barsoom.chase.state import Lesson, Outcome
 from barsoom.chase.views import View
+from barsoom.rules.gaits import GAITS
 from barsoom.rules.mastery import Quality
 from barsoom.rules.zones import QUARRY_ZONE
-from barsoom.scenario.keys import GAITS, MAX_MODIFIER, PAWN_KEYS, SIDES
-from barsoom.scenario.pawns import PawnId
+from barsoom.scenario.keys import MAX_MODIFIER, SIDES
+from barsoom.scenario.pawns import PAWN_KEYS, PawnId
 from barsoom.scenario.variants import rule_path
 from barsoom.text.columns import columns
 from barsoom.text.language import Language

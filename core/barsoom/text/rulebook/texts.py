@@ -7,7 +7,7 @@ from barsoom.base.message import Message, say
 from barsoom.rules.gaits import FLIGHT_SPEED, LONGEST_LEAP
 from barsoom.rules.harm import HARMLESS_STUN
 from barsoom.rules.mastery import UNDER_STRESS
-from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.ruleset import RULE_KEYS, Ruleset
 
 Mark = Literal["printed", "house"]
 
@@ -22,8 +22,10 @@ class Rule(NamedTuple):
     keys: tuple[str, ...] = ()
 
 
-def _printed_unless_changed(rules: Ruleset, key: str) -> Mark:
-    return "printed" if getattr(rules, key) == getattr(Ruleset(), key) else "house"
+def _mark_of(rules: Ruleset, name: str) -> Mark:
+    """A printed rule whose key is changed is a house rule."""
+    key = RULE_KEYS[name]
+    return "printed" if key.printed and getattr(rules, name) == key.default else "house"
 
 
 def _worth(rules: Ruleset, rungs: Iterable[str]) -> list[str]:
@@ -346,7 +348,7 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
     yield Rule(
         "wings",
         "chase",
-        _printed_unless_changed(rules, "wing_bonus"),
+        _mark_of(rules, "wing_bonus"),
         say(
             "A winged quarry, leaping or flying, takes {n} off its own pace target.",
             n=rules.wing_bonus,
@@ -383,7 +385,7 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
     yield Rule(
         "breath",
         "chase",
-        _printed_unless_changed(rules, "breath_target"),
+        _mark_of(rules, "breath_target"),
         say(
             "After great leaps, roll Breath against {target}. A failure ticks one box of "
             "exhaustion.",

@@ -8,11 +8,10 @@ from barsoom.base.message import Message, Persona, join, say
 from barsoom.chase import events as e
 from barsoom.chase.views import Scene
 from barsoom.rules.dice import spell_dice
-from barsoom.rules.keys import spell_rule
 from barsoom.rules.mastery import HARM
+from barsoom.rules.ruleset import spell_rule
 from barsoom.rules.zones import QUARRY_ZONE
-from barsoom.scenario.keys import SECRET_KEYS
-from barsoom.scenario.pawns import Character
+from barsoom.scenario.pawns import PAWN_KEYS, Character
 from barsoom.text import words
 
 Tone = Literal["heading", "dice", "plain", "good", "bad", "gm", "fault"]
@@ -365,10 +364,10 @@ def _changed(event: e.PawnChanged) -> Message:
     if key == "own_dice":
         real = say("Real dice from now on for {who}.", who=who)
         return real if pawn.own_dice else say("The app rolls again for {who}.", who=who)
-    if key in SECRET_KEYS:
-        skill, rating = words.SKILLS[SECRET_KEYS[key]], getattr(pawn, key)
+    if tested := PAWN_KEYS[key].target_of:
+        skill, rating = words.SKILLS[tested], getattr(pawn, key)
         return say(
             "Secret target of {who} for {skill}: {rating}.", who=who, skill=skill, rating=rating
         )
-    value = words.key_value(key, getattr(pawn, key))
+    value = PAWN_KEYS[key].kind.show(getattr(pawn, key))
     return say("{name}, {key}: {value}.", name=pawn.name, key=words.KEYS[key], value=value)

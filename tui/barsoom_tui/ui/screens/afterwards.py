@@ -4,10 +4,12 @@ from functools import partial
 
 from barsoom.base.errors import IllegalCommandError
 from barsoom.base.message import join, say
-from barsoom.storage.drafts import ScenarioDraft, next_chase, scenario_toml
+from barsoom.chase.sequel import next_chase
+from barsoom.storage.drafts import ScenarioDraft
 from barsoom.storage.files import write_new
 from barsoom.storage.folders import saves_folder
 from barsoom.storage.shelf import free_path
+from barsoom.storage.writing import scenario_toml
 from barsoom.text.exports.formats import EXPORTS, rolls_spreadsheet
 from barsoom.text.exports.recap import Recap
 from barsoom_tui.ui.dialogs import Choice, Notice

@@ -12,14 +12,15 @@ from textual.geometry import Offset
 from barsoom.base.errors import BarsoomError, InvalidInputError
 from barsoom.base.message import Message, say
 from barsoom.rules.ruleset import Ruleset
-from barsoom.scenario.keys import MAX_PAWNS, RATING_KEYS
-from barsoom.scenario.pawns import Side
+from barsoom.scenario.keys import MAX_PAWNS, RATING_KEYS, pawn_fields
+from barsoom.scenario.pawn_key import Side
 from barsoom.scenario.scenario import Scenario
-from barsoom.storage.cast import bundled_cast, pawn_fields
-from barsoom.storage.drafts import ChangedOutsideError, ScenarioDraft, scenario_toml
+from barsoom.storage.cast import bundled_cast
+from barsoom.storage.drafts import ChangedOutsideError, ScenarioDraft
 from barsoom.storage.folders import DATA, newest_first, scenarios_folder
 from barsoom.storage.scenarios import load_scenario
 from barsoom.storage.shelf import free_path
+from barsoom.storage.writing import scenario_toml
 from barsoom.text import words
 from barsoom.text.language import Language
 from barsoom_tui.ui.actions import Action

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec import NODEFAULT
+
 from barsoom.base.errors import BarsoomError
+from barsoom.base.keys import Key, is_nothing
 from barsoom.base.message import Message, say
-from barsoom.base.reading import read_text
-from barsoom.rules.keys import spell_rule
-from barsoom.scenario.keys import PAWN_KEYS, is_nothing, misplaced_key, read_key
-from barsoom.scenario.pawns import Character, Group
+from barsoom.rules.ruleset import RULE_KEYS, Ruleset
+from barsoom.scenario.pawns import Character, Group, keys_for
+from barsoom.scenario.scenario import SCENARIO_KEYS
 from barsoom.storage.drafts import ScenarioDraft
-from barsoom.storage.scenarios import STARTS
-from barsoom.text import words
-from barsoom.text.parsing.completion import key_choices, rule_choices
 from barsoom.text.rulebook.book import marked, rulebook
 from barsoom.text.telling.sheet import pawn_lines, sheet
 from barsoom_tui.ui.canvas import Span
@@ -22,7 +21,6 @@ from barsoom_tui.ui.widgets.picker import Entry, turning
 from barsoom_tui.ui.widgets.text import inked
 
 Change = Callable[[ScenarioDraft, str], None]
-_WINGED_ONLY = ("flight_mastery", "flight_target")
 
 
 class Fields:
@@ -47,12 +45,12 @@ class Fields:
         hint = say("Enter or → goes to the keys. There, ← and → turn a value, and Enter types one.")
         return [(self.tr(hint), "dim")]
 
-    def _entry(
-        self, label: Message, now: str, shown: object, choices: Sequence[str], change: Change
-    ) -> Entry:
+    def _entry(self, key: Key, held: object, choices: Sequence[str], change: Change) -> Entry:
         """Its value turns with the arrows, or is typed."""
-        value = self.tr(shown) if isinstance(shown, Message) else str(shown)
-        ask = partial(self._ask, label, change)
+        label, shown = key.label, key.kind.show(held)
+        now = "" if held is None and not choices else " ".join(key.kind.spell(held).split())
+        value = self.tr(shown) if isinstance(shown, Message) else now
+        ask = partial(self._ask, key, change)
         if not choices:
             return Entry(self.tr(label), partial(ask, now), value or "…", type=ask)
         entry = turning(self.tr(label), f"◀ {value} ▶", choices, now, partial(change, self.draft))
@@ -60,7 +58,7 @@ class Fields:
             return entry
         return entry._replace(choose=partial(ask, ""), type=ask)
 
-    def _ask(self, label: Message, change: Change, start: str) -> None:
+    def _ask(self, key: Key, change: Change, start: str) -> None:
         def preview(typed: str) -> list[Span]:
             trial = ScenarioDraft(self.draft.text)
             try:
@@ -68,56 +66,38 @@ class Fields:
             except BarsoomError as error:
                 return inked(map(self.tr, error.problems if typed else ()), "dim")
             if self.subject == "rules":
-                cited = [
-                    r for r in rulebook(trial.rules()).values() if self._rule_key(label) in r.keys
-                ]
+                cited = [rule for rule in rulebook(trial.rules()).values() if key.name in rule.keys]
                 return inked(self.tr(marked(rule)) for rule in cited)
             return self.result(trial) if isinstance(self.subject, int) else []
 
-        self.page.app.open(Question(label, partial(change, self.draft), start, preview))
-
-    def _rule_key(self, label: Message) -> str:
-        return next(key for key, name in words.RULE_NAMES.items() if name is label)
+        self.page.app.open(Question(key.label, partial(change, self.draft), start, preview))
 
     def _scenario_entries(self) -> list[Entry]:
-        def text(key: str, label: Message, longest: int) -> Entry:
-            def change(draft: ScenarioDraft, typed: str) -> None:
-                draft.set(key, read_text(typed, longest) or None)
-                # A translation of the old text would now be wrong.
-                draft.set(f"{key}_fr", None)
+        def change(key: Key, draft: ScenarioDraft, typed: str) -> None:
+            draft.set(key.name, key.kind.read(typed, None) or None)
+            # A translation of the old text would now be wrong.
+            draft.set(f"{key.name}_fr", None)
 
-            written = self.tr.code == "fr" and self.draft.get(f"{key}_fr")
-            now = " ".join(str(written or self.draft.get(key) or "").split())
-            return self._entry(label, now, now, (), change)
-
-        start = STARTS.find(self.draft.get("start")) or "chase"
-        return [
-            text("title", say("Title"), 200),
-            text("description", say("Description"), 5000),
-            self._entry(
-                say("Play starts with"),
-                start,
-                words.PHASES[start],
-                STARTS.words,
-                lambda draft, typed: draft.set("start", typed),
-            ),
-        ]
+        entries = []
+        for key in (key for key in SCENARIO_KEYS if not key.name.endswith("_fr")):
+            french = self.tr.code == "fr" and self.draft.get(f"{key.name}_fr")
+            written = french or self.draft.get(key.name)
+            usual = "" if key.default is NODEFAULT else key.default
+            held = _read_as_far_as_it_goes(key, written, None) if written else usual
+            entries.append(self._entry(key, held, key.kind.choices(None), partial(change, key)))
+        return entries
 
     def _rule_entries(self) -> list[Entry]:
         rules = self.draft.rules()
 
-        def change(key: str, draft: ScenarioDraft, typed: str) -> None:
-            draft.set_rule(key, typed)
+        def change(key: Key, draft: ScenarioDraft, typed: str) -> None:
+            draft.set_rule(key.name, typed)
 
         return [
             self._entry(
-                label,
-                now := spell_rule(rules, key),
-                now,
-                rule_choices(key, rules),
-                partial(change, key),
+                key, getattr(rules, key.name), key.kind.choices(rules), partial(change, key)
             )
-            for key, label in words.RULE_NAMES.items()
+            for key in RULE_KEYS
         ]
 
     def _pawn_entries(self, index: int) -> list[Entry]:
@@ -126,49 +106,26 @@ class Fields:
             self.draft.fields(index),
             self.draft.rules(),
         )
-        is_group, winged = "speed" in fields, not is_nothing(fields.get("fly"))
-        kind = Group if is_group else Character
-        defaults = dict(
-            zip(kind.__struct_fields__[::-1], kind.__struct_defaults__[::-1], strict=False)
-        )
-        defaults["gait"] = "fly" if winged else "easy"
+        winged = not is_nothing(fields.get("fly"))
 
-        def change(key: str, draft: ScenarioDraft, typed: str) -> None:
-            carrier = None if is_nothing(typed) else read_text(typed, 40)
-            draft.set_field(
-                index, key, carrier if key == "carried_by" else read_key(key, typed, rules)
-            )
+        def change(key: Key, draft: ScenarioDraft, typed: str) -> None:
+            draft.set_field(index, key.name, key.kind.read(typed, rules))
 
         entries = []
-        for key in PAWN_KEYS.words:
-            idle = key in _WINGED_ONLY and not winged and key not in fields
-            if (
-                misplaced_key(key, is_group, side)
-                or idle
-                or (key, side) == ("carried_by", "pursuers")
-            ):
+        for key in keys_for(Group if "speed" in fields else Character, side):
+            if key.name in fields:
+                held = _read_as_far_as_it_goes(key, fields[key.name], rules)
+            elif key.offered(winged, side):
+                held = key.default_for(winged)
+            else:
                 continue
-            value = fields.get(key, defaults.get(key))
-            if key in fields and key != "carried_by":
-                try:
-                    value = read_key(key, value, rules)
-                except BarsoomError:
-                    value = str(value)
-            now = (
-                ""
-                if value is None
-                else str(value).lower()
-                if isinstance(value, bool)
-                else str(value)
-            )
-            choices = key_choices(key, rules, winged, side)
-            entries.append(
-                self._entry(
-                    words.KEYS[key],
-                    now or "none" * bool(choices),
-                    words.key_value(key, value),
-                    choices,
-                    partial(change, key),
-                )
-            )
+            choices = key.choices(rules, winged, side)
+            entries.append(self._entry(key, held, choices, partial(change, key)))
         return entries
+
+
+def _read_as_far_as_it_goes(key: Key, written: object, rules: Ruleset | None) -> object:
+    try:
+        return key.kind.read(written, rules)
+    except BarsoomError:
+        return str(written)

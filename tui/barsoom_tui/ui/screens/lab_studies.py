@@ -5,19 +5,17 @@ from threading import Event
 from typing import NamedTuple
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.keys import Key
 from barsoom.base.message import Message, join, say
 from barsoom.chase.state import MAX_ROUNDS
 from barsoom.odds.results import LaneOdds
-from barsoom.rules.keys import spell_rule
-from barsoom.scenario.keys import misplaced_key
-from barsoom.scenario.pawns import Character, Group
+from barsoom.rules.ruleset import RULE_KEYS
+from barsoom.scenario.pawns import is_winged, keys_for
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import vary
 from barsoom.session.table import Table
-from barsoom.text import words
 from barsoom.text.columns import bar, columns
 from barsoom.text.language import Language
-from barsoom.text.parsing.completion import key_choices, rule_choices
 from barsoom.text.telling.figures import (
     best_summary,
     chance_in,
@@ -29,10 +27,6 @@ from barsoom_tui.ui.canvas import Span
 from barsoom_tui.ui.widgets.text import BLANK, HEADING, inked
 
 SAMPLED = 200
-_PAWN_KEYS = (
-    "gait", "speed", "zone", "strength", "agility", "mass", "resistance", "breath", "fly",
-    "leap_mastery", "flight_mastery", "leap_target", "flight_target", "exhaustion", "wounds",
-)  # fmt: skip
 
 
 class Knob(NamedTuple):
@@ -51,26 +45,20 @@ class Knob(NamedTuple):
 def knobs(scenario: Scenario) -> Iterator[Knob]:
     rules = scenario.rules
     for pawn in scenario.pawns:
-        winged = isinstance(pawn, Character) and pawn.winged
-        for key in _PAWN_KEYS:
-            needs_wings = key.startswith("fl")
-            if misplaced_key(key, isinstance(pawn, Group), pawn.side) or (
-                needs_wings and not winged
-            ):
-                continue
-            value = getattr(pawn, key)
-            choices = [
-                each for each in key_choices(key, rules, winged, pawn.side) if each != "none"
-            ]
-            shown = join(words.key_value(key, value))
-            yield Knob(
-                f"{pawn.name}.{key}", join(pawn.name), words.KEYS[key], str(value), shown, choices
-            )
-    for key, label in words.RULE_NAMES.items():
-        value = spell_rule(rules, key)
-        yield Knob(
-            f"rules.{key}", say("House rules"), label, value, join(value), rule_choices(key, rules)
-        )
+        winged = is_winged(pawn)
+        varied = [key for key in keys_for(type(pawn), pawn.side) if key.lab is not None]
+        for key in sorted(varied, key=lambda key: key.lab or 0):
+            if key.offered(winged, pawn.side) and getattr(pawn, key.name) is not None:
+                choices = [each for each in key.choices(rules, winged, pawn.side) if each != "none"]
+                yield _knob(pawn.name, join(pawn.name), key, getattr(pawn, key.name), choices)
+    for rule in RULE_KEYS:
+        value = getattr(rules, rule.name)
+        yield _knob("rules", say("House rules"), rule, value, rule.kind.choices(rules))
+
+
+def _knob(prefix: str, owner: Message, key: Key, value: object, choices: Sequence[str]) -> Knob:
+    shown = join(key.kind.show(value))
+    return Knob(f"{prefix}.{key.name}", owner, key.label, key.kind.spell(value), shown, choices)
 
 
 def _lanes(scenario: Scenario) -> list[LaneOdds]:

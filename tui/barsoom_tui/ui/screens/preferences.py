@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from barsoom.base.keys import Flag
 from barsoom.base.message import say
 from barsoom.session.table import Table
-from barsoom.text import words
 from barsoom.text.language import LANGUAGES
 from barsoom_tui.ui.actions import CHASE_KEYS, key_name
 from barsoom_tui.ui.dialogs import Menu, Question
@@ -32,13 +32,13 @@ class SettingsMenu(Menu):
             (
                 "motion",
                 say("Motion"),
-                tr(words.yes_or_no(settings.motion)),
+                tr(Flag().show(settings.motion)),
                 _FLAGS,
                 settings.motion,
             ),
         ]
         if self.table or self.app.owns_machine:
-            rows.append(("odds", say("Live odds"), tr(words.yes_or_no(odds)), _FLAGS, odds))
+            rows.append(("odds", say("Live odds"), tr(Flag().show(odds)), _FLAGS, odds))
         entries = [
             turning(tr(label), f"◀ {value} ▶", choices, now, partial(self._change, key))
             for key, label, value, choices, now in rows

@@ -1,0 +1,30 @@
+"""The scenario that follows a chase."""
+
+from msgspec.structs import replace
+
+from barsoom.chase.state import State
+from barsoom.scenario.pawns import Character, Pawn
+from barsoom.scenario.scenario import Scenario
+
+
+def next_chase(state: State, rest: bool) -> Scenario:
+    """The same cast, with its mastery and harm. A rest clears exhaustion, not wounds."""
+
+    def carried_over(pawn: Pawn) -> Pawn:
+        pawn = replace(
+            pawn, modifier=0, modifier_reason="", zone=min(pawn.zone, state.rules.lost_zone - 1)
+        )
+        if not isinstance(pawn, Character):
+            return pawn
+        exhaustion = 0 if rest else pawn.exhaustion
+        return replace(
+            pawn,
+            exhaustion=exhaustion,
+            careless=False,
+            carried_by=None,
+            leap_eased=0,
+            flight_eased=0,
+        )
+
+    pawns = tuple(map(carried_over, state.pawns.values()))
+    return replace(state.scenario, start="chase", rules=state.rules, pawns=pawns)

@@ -1,0 +1,43 @@
+"""A scenario or a ruleset as TOML."""
+
+from typing import Any
+
+import tomlkit
+
+from barsoom.rules.ruleset import RULE_KEYS, Ruleset
+from barsoom.scenario.keys import pawn_fields
+from barsoom.scenario.pawns import carrier_of
+from barsoom.scenario.scenario import SCENARIO_KEYS, Scenario
+
+
+def toml_value(value: object) -> object:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update(value)
+        return table
+    return list(value) if isinstance(value, tuple) else value
+
+
+def rules_toml(rules: Ruleset) -> str:
+    """A ruleset file with every key."""
+    return tomlkit.dumps({key: toml_value(getattr(rules, key)) for key in RULE_KEYS.words})
+
+
+def scenario_toml(scenario: Scenario) -> str:
+    document: dict[str, Any] = {
+        key: value for key in SCENARIO_KEYS.words if (value := getattr(scenario, key))
+    }
+    changed = {
+        key.name: toml_value(value)
+        for key in RULE_KEYS
+        if (value := getattr(scenario.rules, key.name)) != key.default
+    }
+    if changed:
+        document["rules"] = tomlkit.table().add(tomlkit.comment("House rules"))
+        document["rules"].update(changed)
+    names = {pawn.id: pawn.name for pawn in scenario.pawns}
+    for pawn in scenario.pawns:
+        carrier = carrier_of(pawn)
+        fields = pawn_fields(pawn) | ({"carried_by": names[carrier]} if carrier else {})
+        document.setdefault(pawn.side, []).append(fields)
+    return tomlkit.dumps(document)
