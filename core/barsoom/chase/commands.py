@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from barsoom.chase.state import Lesson, Outcome
+from barsoom.chase.state import Lesson
 from barsoom.rules.dice import Dice
 from barsoom.rules.mastery import Quality
+from barsoom.rules.zones import Outcome
 from barsoom.scenario.pawn_key import Side
 from barsoom.scenario.pawns import PawnId
 

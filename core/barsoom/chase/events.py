@@ -8,11 +8,12 @@ from typing import Literal
 from msgspec import Struct
 
 from barsoom.chase.owed import Roll
-from barsoom.chase.state import Fall, Lesson, Outcome, Phase, Step
+from barsoom.chase.state import Fall, Lesson, Phase, Step
 from barsoom.rules.dice import Dice
 from barsoom.rules.gaits import Gait
 from barsoom.rules.mastery import Mastery, Quality, Skill
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import Outcome
 from barsoom.scenario.pawns import Pawn, PawnId
 
 Origin = Literal["rolled", "typed", "forced"]
@@ -111,8 +112,11 @@ class PawnChanged(_Event, frozen=True):
 
 
 class PawnAdded(_Event, frozen=True):
+    """``zones`` holds the zone between the newcomer and each opponent."""
+
     pawn: Pawn
     sits_out: bool = False
+    zones: tuple[tuple[PawnId, int], ...] | None = None
 
 
 class GroupSplit(_Event, frozen=True):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from barsoom.chase import events as e
 from barsoom.chase.letters import free_letter
 from barsoom.chase.state import Lane, Record, State, Turn
+from barsoom.rules.round import ROUND
 from barsoom.scenario.pawns import Pawn, PawnId
 
 Value = TypeVar("Value")
@@ -59,17 +60,15 @@ def _rolled(state: State, event: e.Rolled) -> State:
             return _turn(
                 state, roll.pawn, successes=dict(zip(opponents, event.successes, strict=True))
             )
-        case "breath":
-            return _turn(state, roll.pawn, breathed=True)
-        case "footing":
-            return _turn(state, roll.pawn, footed=True)
         case "learning":
             attempts = {f"{roll.skill}_attempts": roll.attempt + 1}
             return _record(state, roll.pawn, arrived=True, **attempts)
+    if not roll.fall:
+        return _turn(state, roll.pawn, tested=(*state.turn(roll.pawn).tested, roll.kind))
     falls = list(state.falls)
     if roll.fall in falls:
         falls.remove(roll.fall)
-    arrived = record.arrived or bool(roll.fall and roll.fall.cause == "arrival")
+    arrived = record.arrived or roll.fall.cause == "arrival"
     return _record(
         replace(state, falls=tuple(falls)), roll.pawn, falls=record.falls + 1, arrived=arrived
     )
@@ -106,15 +105,13 @@ def _enter(state: State, pawn: Pawn) -> State:
 
 
 def _pawn_added(state: State, event: e.PawnAdded) -> State:
-    pawn, lost = event.pawn, state.rules.lost_zone
+    pawn, zones = event.pawn, event.zones
+    assert zones is not None
     state = _turn(_enter(state, pawn), pawn.id, sits_out=event.sits_out)
     if pawn.side == "pursued":
-        zones = {pursuer.id: min(pursuer.zone, lost - 1) for pursuer in state.pursuers}
-        return replace(state, lanes={**state.lanes, pawn.id: Lane(zones)})
-    for quarry, lane in state.lanes.items():
-        state = _lane(
-            state, quarry, zones={**lane.zones, pawn.id: lost if lane.outcome else pawn.zone}
-        )
+        return replace(state, lanes={**state.lanes, pawn.id: Lane(dict(zones))})
+    for quarry, zone in zones:
+        state = _lane(state, quarry, zones={**state.lanes[quarry].zones, pawn.id: zone})
     return state
 
 
@@ -157,7 +154,7 @@ def _set_down(state: State, event: e.SetDown) -> State:
 
 _RECORDERS: Mapping[type, Callable[[State, Any], State]] = {
     e.PhaseBegan: _phase_began,
-    e.RoundBegan: lambda s, ev: replace(s, round=ev.round, step="pace", turns={}, falls=()),
+    e.RoundBegan: lambda s, ev: replace(s, round=ev.round, step=ROUND[0].name, turns={}, falls=()),
     e.StepReached: lambda s, ev: replace(s, step=ev.step),
     e.GaitAdvised: lambda s, ev: _turn(s, ev.pawn, advice=ev.gait),
     e.GaitFixed: lambda s, ev: _turn(s, ev.pawn, gait=ev.gait),
@@ -165,7 +162,7 @@ _RECORDERS: Mapping[type, Callable[[State, Any], State]] = {
     e.Harmed: lambda s, ev: _pawn(s, ev.pawn, exhaustion=ev.exhaustion, wounds=ev.wounds),
     e.Trained: _trained,
     e.Fell: lambda s, ev: replace(s, falls=(*s.falls, ev.fall)),
-    e.LostGround: lambda s, ev: _turn(s, ev.pawn, ground=ev.zones),
+    e.LostGround: lambda s, ev: _turn(s, ev.pawn, ground=s.turn(ev.pawn).ground + ev.zones),
     e.Moved: _moved,
     e.LaneClosed: lambda s, ev: _lane(s, ev.quarry, outcome=ev.outcome, closed_in=s.round),
     e.LaneReopened: lambda s, ev: _lane(s, ev.quarry, outcome=None, closed_in=0),

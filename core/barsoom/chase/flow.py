@@ -1,6 +1,7 @@
 """What follows by itself once nothing more is owed: moves, checks, rounds and phases."""
 
 from collections.abc import Container
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -8,7 +9,8 @@ from barsoom.chase import events as e
 from barsoom.chase.decision import Decision
 from barsoom.chase.owed import first_owed
 from barsoom.chase.state import Phase, State
-from barsoom.rules.zones import QUARRY_ZONE, after_falls, after_pace, reaches_refuge
+from barsoom.rules.round import EFFORT, PACE, ROUND, Race
+from barsoom.rules.zones import outcome_of, reaches_refuge
 from barsoom.scenario.pawns import Pawn, PawnId
 
 
@@ -21,10 +23,8 @@ def advance(decision: Decision) -> None:
         state = decision.state
         if phase != "chase" or (state.step != "done" and first_owed(state)):
             return
-        if state.step == "pace":
-            _settle_pace(decision)
-        elif state.step == "effort":
-            _settle_round(decision)
+        if state.step != "done":
+            _end_step(decision)
         else:
             settle_collapses(decision, state.pawns)
             if decision.open_lanes():
@@ -37,11 +37,10 @@ def check(decision: Decision, cause: e.Cause) -> None:
     """Close each lane in which the quarry is caught or has shaken everyone off."""
     for quarry in decision.open_lanes():
         zones = decision.state.lanes[quarry].zones
-        captor = next((pursuer for pursuer, zone in zones.items() if zone == QUARRY_ZONE), None)
-        if captor is not None:
-            decision.add(e.LaneClosed(quarry, "caught", cause, captor))
-        elif all(zone >= decision.state.rules.lost_zone for zone in zones.values()):
-            decision.add(e.LaneClosed(quarry, "escaped", cause))
+        rules = decision.state.rules
+        if outcome := outcome_of(min(zones.values(), default=rules.lost_zone), rules):
+            captor = min(zones, key=zones.__getitem__) if outcome == "caught" else None
+            decision.add(e.LaneClosed(quarry, outcome, cause, captor))
 
 
 def check_refuge(decision: Decision) -> None:
@@ -69,6 +68,17 @@ def _phase_due(state: State) -> Phase:
     return "chase"
 
 
+def _end_step(decision: Decision) -> None:
+    step, *later = dropwhile(lambda each: each.name != decision.state.step, ROUND)
+    if isinstance(step, Race):
+        _settle_pace(decision)
+    else:
+        _settle_effort(decision)
+    decision.add(e.StepReached(later[0].name if later else "done"))
+    if not later:
+        check_refuge(decision)
+
+
 def _settle_pace(decision: Decision) -> None:
     state = decision.state
     for quarry in decision.open_lanes():
@@ -77,27 +87,24 @@ def _settle_pace(decision: Decision) -> None:
             chased = (state.turn(pursuer).successes or {}).get(quarry)
             # A pair that the GM brought together in mid-round has no dice to compare.
             if fled is not None and chased is not None:
-                decision.move(quarry, pursuer, after_pace(zone, fled - chased, state.rules), "pace")
+                decision.move(quarry, pursuer, PACE.move(zone, fled - chased, state.rules), "pace")
     check(decision, "pace")
-    decision.add(e.StepReached("effort"))
 
 
-def _settle_round(decision: Decision) -> None:
+def _settle_effort(decision: Decision) -> None:
     state = decision.state
 
     def ground(pawn: Pawn) -> int | None:
         return None if state.collapsed(pawn) else state.turn(pawn.id).ground
 
     _lose_ground(decision, {pawn.id: ground(pawn) for pawn in state.pawns.values()})
-    decision.add(e.StepReached("done"))
-    check_refuge(decision)
 
 
 def _lose_ground(decision: Decision, ground: dict[PawnId, int | None]) -> None:
     state = decision.state
     for quarry in decision.open_lanes():
         zones = state.lanes[quarry].zones
-        moved = after_falls(
+        moved = EFFORT.move(
             list(zones.values()), ground[quarry], [ground[each] for each in zones], state.rules
         )
         for pursuer, zone in zip(zones, moved, strict=True):

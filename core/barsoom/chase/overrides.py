@@ -157,9 +157,18 @@ def add(decision: Decision, command: c.Add) -> None:
             *(join(key, problem, separator=": ") if key else problem for key, problem in problems)
         )
     pawn = replace(pawn, zone=min(pawn.zone, state.rules.lost_zone - 1))
-    _change(decision, e.PawnAdded(pawn, sits_out=state.mid_round))
+    _change(decision, e.PawnAdded(pawn, state.mid_round, starting_zones(state, pawn)))
     if "carried_by" in command.fields:
         set_key(decision, c.SetKey(number, "carried_by", command.fields["carried_by"]))
+
+
+def starting_zones(state: State, newcomer: Pawn) -> tuple[tuple[PawnId, int], ...]:
+    """A new quarry has each pursuer on its start. A new pursuer enters the open lanes alone."""
+    lost = state.rules.lost_zone
+    if newcomer.side == "pursued":
+        return tuple((pursuer.id, min(pursuer.zone, lost - 1)) for pursuer in state.pursuers)
+    lanes = state.lanes.items()
+    return tuple((quarry, lost if lane.outcome else newcomer.zone) for quarry, lane in lanes)
 
 
 def split(decision: Decision, command: c.Split) -> None:

@@ -1,24 +1,17 @@
 """Which rolls are owed, derived from the steps already done and never from a turn counter."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from barsoom.chase.state import Fall, State
-from barsoom.rules.dice import SIDES
-from barsoom.rules.gaits import Gait, skill_of, tests_breath
-from barsoom.rules.harm import falling_mass, penalties
-from barsoom.rules.mastery import Skill, skill_target
+from barsoom.rules.checks import Part, Situation, Test, total
+from barsoom.rules.gaits import Gait, skill_of
+from barsoom.rules.mastery import Skill
 from barsoom.rules.ratings import Rating
+from barsoom.rules.round import DAMAGE, EFFORT, LEARNING, PACE
 from barsoom.scenario.pawns import Character, Pawn, PawnId
-
-RollKind = Literal["pace", "breath", "footing", "learning", "damage"]
-Source = Literal[
-    "speed", "wings", "breath", "secret", "eased", "stress", "resistance",
-    "exhaustion", "wounds", "modifier",
-]  # fmt: skip
-Part = tuple[Source, int]
 
 
 class Target(Struct, frozen=True, omit_defaults=True):
@@ -29,14 +22,14 @@ class Target(Struct, frozen=True, omit_defaults=True):
 
     @property
     def total(self) -> int:
-        return sum(amount for _, amount in self.parts)
+        return total(self.parts)
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):
     """One roll that a pawn owes. Sixes are rolled again until they come to ``reach``."""
 
     pawn: PawnId
-    kind: RollKind
+    kind: str
     rating: Rating
     dice: int
     targets: tuple[Target, ...]
@@ -60,7 +53,7 @@ def first_owed(state: State) -> Roll | None:
 
 
 def owed_by(state: State, pawn: Pawn) -> Roll | None:
-    if state.phase == "chase" and state.step == "pace":
+    if state.phase == "chase" and state.step == PACE.name:
         return _pace(state, pawn)
     if not isinstance(pawn, Character) or not _able(state, pawn):
         return None
@@ -70,7 +63,7 @@ def owed_by(state: State, pawn: Pawn) -> Roll | None:
     if state.phase == "arrival" and falls_on_arrival(state, pawn):
         return damage_roll(state, pawn, Fall(pawn.id, "arrival"))
     if state.phase == "learning" and (skill := lesson_of(state, pawn)):
-        return _skill_test(state, pawn, "learning", skill)
+        return _roll(state, pawn, LEARNING, situation(state, pawn, skill))
     return _effort(state, pawn) if state.phase == "chase" else None
 
 
@@ -92,21 +85,31 @@ def lesson_of(state: State, pawn: Character) -> Skill | None:
     return None if tired_of_it or pawn.training(skill).mastery != "untrained" else skill
 
 
+def situation(
+    state: State, pawn: Character, skill: Skill | None = None, fall: Fall | None = None
+) -> Situation:
+    """That of a lesson in ``skill``, or else of the round under way."""
+    gait = None if skill else state.gait(pawn)
+    skill = skill or skill_of(state.gait(pawn))
+    fallen = (fall.cause, fall.harm) if fall else None
+    return Situation(pawn, state.rules, pawn.meters, skill, pawn.training(skill), gait, fallen)
+
+
 def pace_target(state: State, pawn: Pawn, opponent: Pawn) -> Target:
-    parts: list[Part] = [("speed", state.rules.ladder[state.speed(opponent)])]
-    if isinstance(pawn, Character) and pawn.winged and state.rules.wing_bonus:
-        parts.append(("wings", -state.rules.wing_bonus))
-    return Target((*parts, *_handicaps(state, pawn)), opponent.id)
+    return Target(PACE.target(pawn, pawn.meters, state.speed(opponent), state.rules), opponent.id)
 
 
 def damage_roll(state: State, pawn: Character, fall: Fall) -> Roll:
-    ladder = state.rules.ladder
-    mass = falling_mass(pawn.mass, fall.cause == "flight", state.rules)
-    target = Target((("resistance", ladder[pawn.resistance]),))
-    attempt = state.records[pawn.id].falls
-    return Roll(
-        pawn.id, "damage", mass, ladder[mass], (target,), target.total, fall=fall, attempt=attempt
-    )
+    roll = _roll(state, pawn, DAMAGE, situation(state, pawn, fall=fall))
+    assert roll
+    return replace(roll, fall=fall, attempt=state.records[pawn.id].falls)
+
+
+def tests_left(state: State, pawn: Pawn) -> tuple[Test, ...]:
+    """Those of this round that come after the last one made."""
+    made = state.turn(pawn.id).tested
+    done = max((rank for rank, test in enumerate(EFFORT.tests, 1) if test.kind in made), default=0)
+    return EFFORT.tests[done:]
 
 
 def _able(state: State, pawn: Pawn) -> bool:
@@ -128,43 +131,30 @@ def _pace(state: State, pawn: Pawn) -> Roll | None:
     speed = state.speed(pawn)
     reach = max(target.total for target in targets)
     gait = state.gait(pawn) if isinstance(pawn, Character) else None
-    return Roll(pawn.id, "pace", speed, state.rules.ladder[speed], targets, reach, gait)
+    return Roll(pawn.id, PACE.name, speed, PACE.dice(speed, state.rules), targets, reach, gait)
 
 
 def _effort(state: State, pawn: Character) -> Roll | None:
-    turn, gait, ladder = state.turn(pawn.id), state.gait(pawn), state.rules.ladder
-    if turn.successes is None:
+    if state.turn(pawn.id).successes is None:
         return None
-    if tests_breath(gait) and not turn.breathed:
-        target = Target((("breath", ladder[state.rules.breath_target]), *_handicaps(state, pawn)))
-        return Roll(pawn.id, "breath", pawn.breath, ladder[pawn.breath], (target,), target.total)
-    if turn.footed or pawn.training(skill_of(gait)).mastery == "perfect":
-        return None
-    return _skill_test(state, pawn, "footing", skill_of(gait))
-
-
-def _skill_test(state: State, pawn: Character, kind: RollKind, skill: Skill) -> Roll:
-    training, ladder = pawn.training(skill), state.rules.ladder
-    base = skill_target(skill, training, pawn.secret_target(skill), state.rules)
-    secret = training.mastery == "untrained"
-    parts: list[Part] = [("stress", base)]
-    if secret:
-        chosen = ladder[pawn.secret_target(skill)]
-        parts = [("secret", chosen)]
-        if base < chosen:
-            parts.append(("eased", base - chosen))
-    handicaps = _handicaps(state, pawn)
-    # Rolling sixes again as for the highest secret target gives nothing away.
-    reach = (SIDES if secret else base) + sum(amount for _, amount in handicaps)
-    rating = pawn.skill_rating(skill)
-    attempt = state.records[pawn.id].attempts(skill) if kind == "learning" else 0
-    targets = (Target((*parts, *handicaps)),)
-    return Roll(
-        pawn.id, kind, rating, ladder[rating], targets, reach, None, skill, None, attempt, secret
+    now = situation(state, pawn)
+    return next(
+        filter(None, (_roll(state, pawn, test, now) for test in tests_left(state, pawn))), None
     )
 
 
-def _handicaps(state: State, pawn: Pawn) -> list[Part]:
-    tired, hurt = penalties(pawn.meters, state.rules) if isinstance(pawn, Character) else (0, 0)
-    parts: list[Part] = [("exhaustion", tired), ("wounds", hurt), ("modifier", pawn.modifier)]
-    return [part for part in parts if part[1]]
+def _roll(state: State, pawn: Character, test: Test, now: Situation) -> Roll | None:
+    if not (check := test.check(now)):
+        return None
+    secret = check.secret_reach is not None
+    return Roll(
+        pawn.id,
+        test.kind,
+        check.rating,
+        state.rules.ladder[check.rating],
+        (Target(check.parts),),
+        check.target if check.secret_reach is None else check.secret_reach,
+        skill=check.skill,
+        attempt=state.records[pawn.id].attempts(now.skill) if test is LEARNING else 0,
+        secret=secret,
+    )

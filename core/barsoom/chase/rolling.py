@@ -1,23 +1,22 @@
 """Decides one roll: its dice, its successes and what they do to the pawn."""
 
+from msgspec.structs import replace
+
 from barsoom.base.errors import IllegalCommandError, InvalidInputError
 from barsoom.base.message import say
 from barsoom.chase import events as e
 from barsoom.chase.commands import Force, RollDice
 from barsoom.chase.decision import Decision
-from barsoom.chase.owed import Roll, owed_by
+from barsoom.chase.owed import Roll, owed_by, situation
 from barsoom.chase.state import Fall, State
+from barsoom.rules.checks import Result, Test
 from barsoom.rules.dice import Dice, count_successes, faces_of, rolls_again, throw
 from barsoom.rules.harm import (
     Meters,
-    after_breath,
-    after_fall,
     is_collapsed,
-    keeps_breath,
     penalties,
 )
-from barsoom.rules.mastery import HARM, Quality, after_test, quality_of
-from barsoom.rules.zones import ground_lost
+from barsoom.rules.round import DAMAGE, LEARNING, TESTS
 from barsoom.scenario.pawns import Character, Pawn, PawnId
 
 
@@ -45,23 +44,24 @@ def roll_dice(decision: Decision, command: RollDice) -> None:
     else:
         dice = _real_dice(command, command.dice, roll, state.pawns[roll.pawn])
     successes = tuple(count_successes(dice, target.total) for target in roll.targets)
-    quality = None
-    if roll.skill:
-        quality = quality_of(successes[0], dice.count(1), roll.dice, state.rules)
-    passed = keeps_breath(successes[0], state.rules) if roll.kind == "breath" else None
     origin: e.Origin = "rolled" if command.dice is None else "typed"
-    _apply(decision, e.Rolled(roll, dice, successes, origin, command.reroll, quality, passed))
+    rolled = e.Rolled(roll, dice, successes, origin, command.reroll)
+    if test := TESTS.get(roll.kind):
+        _apply(
+            decision, rolled, test, test.read(successes[0], dice.count(1), roll.dice, state.rules)
+        )
+    else:
+        _fix_gaits(decision, state.pawns[roll.pawn])
+        decision.add(rolled)
 
 
 def force(decision: Decision, command: Force) -> None:
     roll = _owed(decision.state, command.pawn)
-    if roll.kind in ("pace", "damage"):
+    if not (test := TESTS.get(roll.kind)) or not test.force:
         raise IllegalCommandError(
             say("Only a learning, footing or breath test can be forced. Type the dice instead.")
         )
-    passed = command.quality not in HARM if roll.kind == "breath" else None
-    quality = command.quality if roll.skill else None
-    _apply(decision, e.Rolled(roll, (), (), "forced", quality=quality, passed=passed))
+    _apply(decision, e.Rolled(roll, (), (), "forced"), test, test.force(command.quality))
 
 
 def _owed(state: State, pawn: PawnId) -> Roll:
@@ -97,23 +97,24 @@ def _as_needed(die: int, reach: int) -> int:
     return total
 
 
-def _apply(decision: Decision, rolled: e.Rolled) -> None:
-    roll, rules = rolled.roll, decision.state.rules
-    pawn = decision.state.pawns[roll.pawn]
-    if roll.kind == "pace":
-        _fix_gaits(decision, pawn)
-    decision.add(rolled)
-    if not isinstance(pawn, Character):
-        return
-    if rolled.passed is not None:
-        _harm(decision, pawn, after_breath(pawn.meters, rolled.passed, rules))
-    elif rolled.quality:
-        _read_table(decision, pawn, roll, rolled.quality)
-    elif roll.fall:
-        _harm(decision, pawn, after_fall(pawn.meters, roll.fall.harm, rolled.successes[0], rules))
-        passenger = decision.state.passenger_of(pawn.id)
-        if passenger and not decision.state.collapsed(passenger):
-            decision.add(e.Fell(Fall(passenger.id, "passenger")))
+def _apply(decision: Decision, rolled: e.Rolled, test: Test, result: Result) -> None:
+    roll, pawn = rolled.roll, decision.state.pawns[rolled.roll.pawn]
+    assert isinstance(pawn, Character)
+    now = situation(decision.state, pawn, roll.skill if test is LEARNING else None, roll.fall)
+    effect = test.effect(now, result)
+    quality = result if isinstance(result, str) else None
+    passed = result if isinstance(result, bool) else None
+    decision.add(replace(rolled, quality=quality, passed=passed))
+    _harm(decision, pawn, effect.meters)
+    if effect.training != now.training:
+        decision.add(e.Trained(pawn.id, now.skill, *effect.training))
+    if effect.fall:
+        decision.add(e.Fell(Fall(pawn.id, now.skill, effect.fall)))
+    if effect.zones:
+        decision.add(e.LostGround(pawn.id, effect.zones))
+    passenger = decision.state.passenger_of(pawn.id)
+    if test is DAMAGE and passenger and not decision.state.collapsed(passenger):
+        decision.add(e.Fell(Fall(passenger.id, "passenger")))
 
 
 def _fix_gaits(decision: Decision, roller: Pawn) -> None:
@@ -128,14 +129,3 @@ def _harm(decision: Decision, pawn: Character, meters: Meters) -> None:
         rules = decision.state.rules
         penalty = sum(penalties(meters, rules))
         decision.add(e.Harmed(pawn.id, *meters, penalty, is_collapsed(meters, rules)))
-
-
-def _read_table(decision: Decision, pawn: Character, roll: Roll, quality: Quality) -> None:
-    assert roll.skill
-    training = after_test(pawn.training(roll.skill), quality)
-    if training != pawn.training(roll.skill):
-        decision.add(e.Trained(pawn.id, roll.skill, *training))
-    if quality in HARM:
-        decision.add(e.Fell(Fall(pawn.id, roll.skill, HARM[quality])))
-    if roll.kind == "footing" and (zones := ground_lost(quality, decision.state.rules)):
-        decision.add(e.LostGround(pawn.id, zones))

@@ -6,17 +6,18 @@ from typing import Literal
 from msgspec import Struct
 
 from barsoom.chase.letters import first_letters
+from barsoom.rules.checks import FallCause
 from barsoom.rules.gaits import Gait
 from barsoom.rules.harm import Harm, is_collapsed
 from barsoom.rules.mastery import Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import Outcome
 from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of, speed_of
 from barsoom.scenario.scenario import Scenario, Start
 
 Phase = Start | Literal["over"]
 Step = Literal["pace", "effort", "done"]
-Outcome = Literal["escaped", "caught"]
 Lesson = Skill | Literal["stop"]
 
 # Some chases never end, so unattended play stops here unless told otherwise.
@@ -35,7 +36,7 @@ class Fall(Struct, frozen=True, omit_defaults=True):
     """A fall whose damage has yet to be rolled."""
 
     pawn: PawnId
-    cause: Literal["arrival", "leap", "flight", "passenger"]
+    cause: FallCause
     harm: Harm = "stun"
 
 
@@ -45,8 +46,7 @@ class Turn(Struct, frozen=True):
     gait: Gait | None = None
     advice: Gait | None = None
     successes: Mapping[PawnId, int] | None = None
-    breathed: bool = False
-    footed: bool = False
+    tested: tuple[str, ...] = ()
     ground: int = 0
     sits_out: bool = False
 

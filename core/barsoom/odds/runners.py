@@ -106,8 +106,8 @@ class Runner:
         turn = state.turn(pawn.id)
         if state.phase != "chase" and isinstance(pawn, Character):
             spread = self._prepare(spread, state, pawn)
-        elif paced and not turn.footed:
-            return self.effort(self.condition_of(pawn), gait, turn.breathed)
+        elif paced and "footing" not in turn.tested:
+            return self.effort(self.condition_of(pawn), gait, "breath" in turn.tested)
         return {(end, None if self.collapsed(end) else turn.ground): p for end, p in spread.items()}
 
     def _prepare(self, spread: Spread, state: State, pawn: Character) -> Spread:

@@ -1,6 +1,7 @@
 """The two learning tables: how a test's quality changes a character."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from barsoom.base.message import Message, say
@@ -63,6 +64,7 @@ def skill_target(skill: Skill, training: Training, secret: Rating, rules: Rulese
     return rules.ladder[UNDER_STRESS[skill][training.mastery]]
 
 
+@cache
 def after_test(training: Training, quality: Quality) -> Training:
     """A better quality raises mastery, and nothing lowers it."""
     if quality == "partial" and training.mastery == "untrained":

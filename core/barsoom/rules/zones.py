@@ -1,12 +1,24 @@
 """How pursuers move along a lane."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from barsoom.rules.mastery import Quality
 from barsoom.rules.ruleset import Ruleset
 
 QUARRY_ZONE = 1
 START_ZONE = 4
+
+Outcome = Literal["escaped", "caught"]
+# The zones that a pawn has lost in a round, or None if it has collapsed.
+Ground = int | None
+
+
+def outcome_of(nearest: int, rules: Ruleset) -> Outcome | None:
+    """A lane's fate, by the zone of its nearest pursuer."""
+    if nearest == QUARRY_ZONE:
+        return "caught"
+    return "escaped" if nearest >= rules.lost_zone else None
 
 
 def shift(zone: int, zones: int, rules: Ruleset) -> int:
@@ -27,9 +39,9 @@ def ground_lost(quality: Quality, rules: Ruleset) -> int:
 
 
 def after_falls(
-    zones: Sequence[int], quarry: int | None, pursuers: Sequence[int | None], rules: Ruleset
+    zones: Sequence[int], quarry: Ground, pursuers: Sequence[Ground], rules: Ruleset
 ) -> list[int]:
-    """A lane after the round's falls. Each pawn gives the ground it lost, or None if collapsed."""
+    """A lane after the round's falls."""
     moved = [
         rules.lost_zone if ground is None else shift(zone, ground - (quarry or 0), rules)
         for zone, ground in zip(zones, pursuers, strict=True)

@@ -19,7 +19,6 @@ from barsoom.scenario.pawns import (
     Pawn,
     PawnId,
     carrier_of,
-    is_winged,
     keys_for,
 )
 
@@ -91,7 +90,7 @@ def pawn_fields(pawn: Pawn) -> dict[str, object]:
         key.name: value
         for key in keys_for(type(pawn), pawn.side)
         if key.name != "carried_by"
-        and (value := getattr(pawn, key.name)) != key.default_for(is_winged(pawn))
+        and (value := getattr(pawn, key.name)) != key.default_for(pawn.winged)
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from barsoom.base.keys import Flag, Keys, Number, OneOf, OrNone, Text, keys_of
 from barsoom.base.message import Message, Persona, say
@@ -64,7 +65,6 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
             "",
             Number(QUARRY_ZONE + 1, lambda rules: int(rules.lost_zone - 1)),
             public=True,
-            weighs=False,
             lab=2,
             not_for_the_pursued=NO_ZONE,
         ),
@@ -93,6 +93,14 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
 
 class Group(_Pawn, frozen=True, kw_only=True):
     speed: Annotated[Rating, PawnKey(say("Speed"), "vitesse", Rung(), public=True, lab=1)]
+
+    @property
+    def winged(self) -> bool:
+        return False
+
+    @property
+    def meters(self) -> None:
+        return None
 
 
 class Character(_Pawn, frozen=True, kw_only=True):
@@ -230,8 +238,10 @@ def keys_for(kind: type[Pawn], side: Side) -> list[PawnKey]:
     ]
 
 
-def is_winged(pawn: Pawn) -> bool:
-    return isinstance(pawn, Character) and pawn.winged
+def essentials(pawn: Pawn) -> Pawn:
+    """The pawn without what changes no odds, such as its name."""
+    usual = {key.name: key.default for key in PAWN_KEYS if not key.weighs}
+    return replace(pawn, **usual | {"name": "", "modifier_reason": ""})
 
 
 def speed_of(pawn: Pawn, gait: Gait, ladder: Ladder) -> Rating:

@@ -13,10 +13,11 @@ from msgspec import Struct
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import Message, say
 from barsoom.chase.events import Event
-from barsoom.chase.history import Entry, History
+from barsoom.chase.history import Action, Entry, History
 from barsoom.chase.state import initial_state
 from barsoom.scenario.scenario import Scenario
 from barsoom.storage.files import located, read_bytes
+from barsoom.storage.migrations import migrate
 
 FORMAT_VERSION = 1
 SAVE_MEGABYTES = 100
@@ -28,6 +29,7 @@ _UNREADABLE = (
     LookupError,
     TypeError,
     AttributeError,
+    AssertionError,
     RecursionError,
     msgspec.MsgspecError,
 )
@@ -122,7 +124,10 @@ def parse_save(data: bytes, path: Path) -> Save:
     for number in filled[1:]:
         try:
             _verify(lines[number])
-            history.record(_ENTRIES.decode(lines[number]))
+            entry = _ENTRIES.decode(lines[number])
+            if isinstance(entry, Action):
+                entry = migrate(entry, history.moments[entry.parent].state, header.version)
+            history.record(entry)
         except _UNREADABLE:
             intact = b"".join(lines[:number])
             if number == filled[-1] and not _is_json(lines[number]):

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 
 from barsoom.base.message import Message, Persona, say
+from barsoom.rules import checks
 from barsoom.rules.gaits import GAIT_NAMES
 from barsoom.rules.mastery import MASTERY_NAMES
+from barsoom.rules.round import PACE, TESTS
 from barsoom.scenario.pawns import PAWN_KEYS
 from barsoom.scenario.scenario import START_NAMES
 
@@ -21,29 +23,12 @@ QUALITIES: Words = {
     "perfect": say("perfect success"),
 }
 MASTERIES = MASTERY_NAMES
-ROLLS: Words = {
-    "pace": say("pace"),
-    "breath": say("breath"),
-    "footing": say("footing"),
-    "learning": say("learning"),
-    "damage": say("damage"),
-}
+ROLLS: Words = {PACE.name: PACE.label, **{kind: test.label for kind, test in TESTS.items()}}
 PHASES: Words = {**START_NAMES, "over": say("The end")}
 OUTCOMES: Words = {"escaped": say("escaped"), "caught": say("caught")}
 SIDES: Words = {"pursued": say("Pursued"), "pursuers": say("Pursuers")}
 MARKS: Words = {"printed": say("printed"), "house": say("house")}
-SOURCES: Words = {
-    "speed": say("opponent's speed"),
-    "wings": say("wings"),
-    "breath": say("breath target"),
-    "secret": say("secret target"),
-    "eased": say("partial successes"),
-    "stress": say("target under stress"),
-    "resistance": say("Resistance"),
-    "exhaustion": say("exhaustion"),
-    "wounds": say("wounds"),
-    "modifier": say("GM's modifier"),
-}
+SOURCES: Words = {name: source.label for name, source in checks.SOURCES.items()}
 KEYS: Words = {key.name: key.label for key in PAWN_KEYS}
 WORKING = say("Working…")
 SECRETS_HIDDEN = say("Secrets are hidden: the players may look.")

@@ -10,11 +10,11 @@ from barsoom.base.message import Message, join, say
 from barsoom.base.reading import Vocabulary, quote, read_integer, suggest
 from barsoom.chase import commands as c
 from barsoom.chase.history import Order, Redo, Reroll, RollRound, Undo
-from barsoom.chase.state import Lesson, Outcome
+from barsoom.chase.state import Lesson
 from barsoom.chase.views import View
 from barsoom.rules.gaits import GAITS
 from barsoom.rules.mastery import Quality
-from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.rules.zones import QUARRY_ZONE, Outcome
 from barsoom.scenario.keys import MAX_MODIFIER, SIDES
 from barsoom.scenario.pawns import PAWN_KEYS, PawnId
 from barsoom.scenario.variants import rule_path

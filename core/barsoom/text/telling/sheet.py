@@ -8,6 +8,7 @@ from barsoom.base.message import join, say
 from barsoom.chase.owed import damage_roll, pace_target
 from barsoom.chase.state import Fall, State, Turn, initial_state
 from barsoom.rules.gaits import Gait, stride, tests_breath
+from barsoom.rules.round import PACE
 from barsoom.rules.ruleset import Ruleset
 from barsoom.scenario.pawns import Character, Pawn
 from barsoom.scenario.scenario import Scenario
@@ -46,7 +47,7 @@ def _pace(state: State, pawn: Pawn) -> dict[str, Any]:
     others = [other for other in state.pawns.values() if other.side != pawn.side]
     return {
         "speed": state.speed(pawn),
-        "dice": state.rules.ladder[state.speed(pawn)],
+        "dice": PACE.dice(state.speed(pawn), state.rules),
         "needs": {other.name: pace_target(state, pawn, other).total for other in others},
         "they_need": {other.name: pace_target(state, other, pawn).total for other in others},
     }

@@ -6,24 +6,14 @@ from barsoom.base.message import Message, Persona, join, say
 from barsoom.chase.events import Rolled
 from barsoom.chase.owed import Roll, Target
 from barsoom.chase.views import Scene, View
+from barsoom.rules.checks import SOURCES
 from barsoom.rules.dice import SIDES, spell_dice
+from barsoom.rules.round import PACE, TESTS
 from barsoom.scenario.pawns import PawnId
 from barsoom.text import words
 from barsoom.text.rulebook.book import marked, rulebook
 from barsoom.text.telling.narration import Line
 from barsoom.text.telling.status import roll_title
-
-_RULE_OF_PART = {
-    "speed": "pace", "wings": "wings", "breath": "breath", "secret": "secret", "eased": "partial",
-    "stress": "footing", "resistance": "fall", "exhaustion": "penalty", "wounds": "penalty",
-}  # fmt: skip
-_RULES_OF_ROLL = {
-    "pace": ("pace", "one_roll", "shift"),
-    "breath": ("breath", "breath_successes"),
-    "footing": ("footing", "footing_once", "quality_steps", "fall_zones"),
-    "learning": ("secret", "quality_steps"),
-    "damage": ("fall", "stun", "stun_by_fall"),
-}
 
 
 def explain(subject: Roll | Rolled, setting: View | Scene) -> list[Line]:
@@ -31,7 +21,7 @@ def explain(subject: Roll | Rolled, setting: View | Scene) -> list[Line]:
     rolled = subject if isinstance(subject, Rolled) else None
     roll = subject.roll if isinstance(subject, Rolled) else subject
     book, cast = rulebook(setting.rules), setting.cast
-    rule_of_part = dict(_RULE_OF_PART)
+    rule_of_part = {name: source.rule for name, source in SOURCES.items()}
     if roll.pawn in setting.pursuers:
         rule_of_part["wings"] = "pursuer_wings"
     lines = [
@@ -48,11 +38,11 @@ def explain(subject: Roll | Rolled, setting: View | Scene) -> list[Line]:
     ]
     if not roll.targets:
         lines.append(Line("plain", say("The target is the GM's secret.")))
-    cited = [*_RULES_OF_ROLL[roll.kind], "success"]
+    cited = [*TESTS.get(roll.kind, PACE).cites, "success"]
     for target in roll.targets:
         lines.append(Line("plain", _target_line(target, cast)))
         for source, amount in target.parts:
-            rule = book.get(rule_of_part.get(source, ""))
+            rule = book.get(rule_of_part[source] or "")
             mark = words.MARKS[rule.mark] if rule else say("GM")
             lines.append(
                 Line(
@@ -84,11 +74,11 @@ def _row_of_table(rolled: Rolled) -> str | None:
 
 
 def _source(roll: Roll) -> Message:
-    if roll.fall:
-        return say("Mass one rung higher,") if roll.fall.cause == "flight" else words.KEYS["mass"]
-    if roll.skill:
-        return words.KEYS["fly" if roll.skill == "flight" else "agility"]
-    return words.KEYS["speed" if roll.kind == "pace" else "breath"]
+    if roll.fall and roll.fall.cause == "flight":
+        return say("Mass one rung higher,")
+    if roll.skill == "flight":
+        return words.KEYS["fly"]
+    return words.KEYS[TESTS[roll.kind].rated if roll.kind in TESTS else "speed"]
 
 
 def _target_line(target: Target, cast: Mapping[PawnId, Persona]) -> Message:

@@ -10,7 +10,7 @@ from barsoom.base.message import Message, join, say
 from barsoom.chase.state import MAX_ROUNDS
 from barsoom.odds.results import LaneOdds
 from barsoom.rules.ruleset import RULE_KEYS
-from barsoom.scenario.pawns import is_winged, keys_for
+from barsoom.scenario.pawns import keys_for
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import vary
 from barsoom.session.table import Table
@@ -45,7 +45,7 @@ class Knob(NamedTuple):
 def knobs(scenario: Scenario) -> Iterator[Knob]:
     rules = scenario.rules
     for pawn in scenario.pawns:
-        winged = is_winged(pawn)
+        winged = pawn.winged
         varied = [key for key in keys_for(type(pawn), pawn.side) if key.lab is not None]
         for key in sorted(varied, key=lambda key: key.lab or 0):
             if key.offered(winged, pawn.side) and getattr(pawn, key.name) is not None:

@@ -1,0 +1,119 @@
+"""The words in which a roll is described. ``round.py`` describes each one."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple, Protocol
+
+from barsoom.base.message import Message, say
+from barsoom.rules.gaits import Gait
+from barsoom.rules.harm import Harm, Meters
+from barsoom.rules.mastery import Quality, Skill, Training
+from barsoom.rules.ratings import Rating
+from barsoom.rules.ruleset import Ruleset
+
+FallCause = Literal["arrival", "leap", "flight", "passenger"]
+# One part of a target: where it comes from, which is a key of SOURCES, and what it adds.
+Part = tuple[str, int]
+# What a test's dice come to: a quality, whether it is passed, or points of damage.
+Result = Quality | bool | int
+
+
+class Source(NamedTuple):
+    """``rule`` is the one in the rulebook that says so. The GM's word needs none."""
+
+    label: Message
+    rule: str | None
+
+
+SOURCES: Mapping[str, Source] = {
+    "speed": Source(say("opponent's speed"), "pace"),
+    "wings": Source(say("wings"), "wings"),
+    "breath": Source(say("breath target"), "breath"),
+    "secret": Source(say("secret target"), "secret"),
+    "eased": Source(say("partial successes"), "partial"),
+    "stress": Source(say("target under stress"), "footing"),
+    "resistance": Source(say("Resistance"), "fall"),
+    "exhaustion": Source(say("exhaustion"), "penalty"),
+    "wounds": Source(say("wounds"), "penalty"),
+    "modifier": Source(say("GM's modifier"), None),
+}
+
+
+class Racer(Protocol):
+    """What the rules read of any pawn."""
+
+    @property
+    def modifier(self) -> int: ...
+    @property
+    def winged(self) -> bool: ...
+
+
+class Body(Racer, Protocol):
+    """What they read of a character, apart from its condition."""
+
+    @property
+    def mass(self) -> Rating: ...
+    @property
+    def resistance(self) -> Rating: ...
+    @property
+    def breath(self) -> Rating: ...
+    def skill_rating(self, skill: Skill) -> Rating: ...
+    def secret_target(self, skill: Skill) -> Rating: ...
+
+
+class Situation(NamedTuple):
+    """All that a test may depend on. Only the ``training`` of the ``skill`` in use counts.
+
+    There is no ``gait`` before the chase. ``fall`` is the one whose damage is being rolled.
+    """
+
+    who: Body
+    rules: Ruleset
+    meters: Meters
+    skill: Skill
+    training: Training
+    gait: Gait | None = None
+    fall: tuple[FallCause, Harm] | None = None
+
+
+class Check(NamedTuple):
+    """The dice of a rating against a target. Sixes are rolled again up to ``secret_reach``."""
+
+    rating: Rating
+    parts: tuple[Part, ...]
+    skill: Skill | None = None
+    secret_reach: int | None = None
+
+    @property
+    def target(self) -> int:
+        return total(self.parts)
+
+
+class Effect(NamedTuple):
+    """What a result leaves of a character: ``zones`` of ground lost, and maybe a ``fall``."""
+
+    meters: Meters
+    training: Training
+    zones: int = 0
+    fall: Harm | None = None
+
+
+class Test(NamedTuple):
+    """A roll that a character makes for itself.
+
+    ``check`` gives None where there is nothing to roll. ``read`` takes the successes, the ones
+    and the number of dice; the ones matter only with no success. ``force`` turns a quality that
+    the GM has decided into a result. ``rated`` names what gives the dice, and ``cites`` the rules.
+    """
+
+    kind: str
+    label: Message
+    check: Callable[[Situation], Check | None]
+    read: Callable[[int, int, int, Ruleset], Result]
+    effect: Callable[[Situation, Result], Effect]
+    force: Callable[[Quality], Result] | None
+    rated: str
+    cites: tuple[str, ...]
+
+
+def total(parts: tuple[Part, ...]) -> int:
+    return sum([amount for _, amount in parts])

@@ -1,0 +1,153 @@
+"""The one description of a round: its steps, how each check is made up, and what results do.
+
+The machine plays it, "why" explains it, and the solver and the sampler tabulate it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, cast
+
+from barsoom.base.message import Message, say
+from barsoom.rules.checks import Check, Effect, Part, Racer, Result, Situation, Test, total
+from barsoom.rules.dice import SIDES
+from barsoom.rules.gaits import tests_breath
+from barsoom.rules.harm import (
+    Meters,
+    after_breath,
+    after_fall,
+    falling_mass,
+    keeps_breath,
+    penalties,
+)
+from barsoom.rules.mastery import HARM, Quality, after_test, quality_of, skill_target
+from barsoom.rules.ratings import Rating
+from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import Ground, after_falls, after_pace, ground_lost
+
+
+def _handicaps(who: Racer, meters: Meters | None, rules: Ruleset) -> tuple[Part, ...]:
+    """What is added to all of a pawn's own targets. A group has no meters."""
+    tired, hurt = penalties(meters, rules) if meters else (0, 0)
+    parts = (("exhaustion", tired), ("wounds", hurt), ("modifier", who.modifier))
+    return tuple([part for part in parts if part[1]])
+
+
+def _pace_target(
+    who: Racer, meters: Meters | None, opponents_speed: Rating, rules: Ruleset
+) -> tuple[Part, ...]:
+    wings = [("wings", -rules.wing_bonus)] if who.winged and rules.wing_bonus else []
+    return (("speed", rules.ladder[opponents_speed]), *wings, *_handicaps(who, meters, rules))
+
+
+def _breath_check(now: Situation) -> Check | None:
+    if not now.gait or not tests_breath(now.gait):
+        return None
+    base = ("breath", now.rules.ladder[now.rules.breath_target])
+    return Check(now.who.breath, (base, *_handicaps(now.who, now.meters, now.rules)))
+
+
+def _breath_effect(now: Situation, passed: Result) -> Effect:
+    return Effect(after_breath(now.meters, bool(passed), now.rules), now.training)
+
+
+def _skill_check(now: Situation) -> Check | None:
+    if now.training.mastery == "perfect":
+        return None
+    rating, secret = now.who.skill_rating(now.skill), now.who.secret_target(now.skill)
+    base = skill_target(now.skill, now.training, secret, now.rules)
+    handicaps = _handicaps(now.who, now.meters, now.rules)
+    if now.training.mastery != "untrained":
+        return Check(rating, (("stress", base), *handicaps), now.skill)
+    chosen = now.rules.ladder[secret]
+    eased = [("eased", base - chosen)] if base < chosen else []
+    # Rolling sixes again as for the highest secret target gives nothing away.
+    reach = SIDES + total(handicaps)
+    return Check(rating, (("secret", chosen), *eased, *handicaps), now.skill, reach)
+
+
+def _skill_effect(now: Situation, result: Result) -> Effect:
+    quality = cast(Quality, result)
+    zones = ground_lost(quality, now.rules) if now.gait else 0
+    return Effect(now.meters, after_test(now.training, quality), zones, HARM.get(quality))
+
+
+def _damage_check(now: Situation) -> Check:
+    assert now.fall
+    mass = falling_mass(now.who.mass, now.fall[0] == "flight", now.rules)
+    return Check(mass, (("resistance", now.rules.ladder[now.who.resistance]),))
+
+
+def _damage_effect(now: Situation, points: Result) -> Effect:
+    assert now.fall
+    return Effect(after_fall(now.meters, now.fall[1], int(points), now.rules), now.training)
+
+
+BREATH = Test(
+    "breath",
+    say("breath"),
+    _breath_check,
+    lambda successes, ones, dice, rules: keeps_breath(successes, rules),
+    _breath_effect,
+    force=lambda quality: quality not in HARM,
+    rated="breath",
+    cites=("breath", "breath_successes"),
+)
+FOOTING = Test(
+    "footing",
+    say("footing"),
+    _skill_check,
+    quality_of,
+    _skill_effect,
+    force=lambda quality: quality,
+    rated="agility",
+    cites=("footing", "footing_once", "quality_steps", "fall_zones"),
+)
+LEARNING = FOOTING._replace(
+    kind="learning", label=say("learning"), cites=("secret", "quality_steps")
+)
+DAMAGE = Test(
+    "damage",
+    say("damage"),
+    _damage_check,
+    lambda successes, ones, dice, rules: successes,
+    _damage_effect,
+    force=None,
+    rated="mass",
+    cites=("fall", "stun", "stun_by_fall"),
+)
+
+
+class Race(NamedTuple):
+    """Each pawn rolls once, against each opponent. ``move`` takes a zone and the quarry's lead."""
+
+    name: Literal["pace"]
+    label: Message
+    dice: Callable[[Rating, Ruleset], int]
+    target: Callable[[Racer, Meters | None, Rating, Ruleset], tuple[Part, ...]]
+    move: Callable[[int, int, Ruleset], int]
+    cites: tuple[str, ...]
+
+
+class Effort(NamedTuple):
+    """Each character makes its ``tests`` in order, each followed by the damage of any fall.
+
+    Then ``move`` takes a lane's zones, and the ground that its quarry and each pursuer have lost.
+    """
+
+    name: Literal["effort"]
+    tests: tuple[Test, ...]
+    move: Callable[[Sequence[int], Ground, Sequence[Ground], Ruleset], list[int]]
+
+
+PACE = Race(
+    "pace",
+    say("pace"),
+    lambda speed, rules: rules.ladder[speed],
+    _pace_target,
+    after_pace,
+    cites=("pace", "one_roll", "shift"),
+)
+EFFORT = Effort("effort", (BREATH, FOOTING), after_falls)
+# Lanes are checked after each step, and the refuge after the last.
+ROUND: tuple[Race | Effort, ...] = (PACE, EFFORT)
+
+TESTS: Mapping[str, Test] = {test.kind: test for test in (LEARNING, DAMAGE, *EFFORT.tests)}
