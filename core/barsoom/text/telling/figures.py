@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Mapping, Sequence
 from itertools import groupby
-from math import ceil
 
 from barsoom.base.message import Message, join, say
 from barsoom.odds.results import BestGaits, LaneOdds, LaneSample, LiveOdds, Sample, Sweep, interval
@@ -27,15 +26,18 @@ def _looks_certain(chance: float, digits: int) -> bool:
 
 def chance_in(odds: LaneOdds, share: float, digits: int = 1) -> Message:
     """One of a lane's chances. A sample never proves a certainty."""
-    return percent(share if odds.exact else min(max(share, 1e-9), 1 - 1e-9), digits)
+    return percent(share if odds.exact else _short_of_certain(share), digits)
+
+
+def _short_of_certain(share: float) -> float:
+    return min(max(share, 1e-9), 1 - 1e-9)
 
 
 def seen(share: float, runs: int, digits: int = 1) -> Message:
     """A share of sampled chases. Never or always seen, it is given as a bound."""
     if 0 < share < 1:
         return percent(share, digits)
-    step = 10 ** -(digits + 2)
-    bound = ceil(interval(0, runs)[1] / step) * step
+    bound = max(interval(0, runs)[1], 10 ** -(digits + 2))
     return join("<>"[int(share)], percent(abs(share - bound), digits), separator="")
 
 
@@ -200,7 +202,7 @@ def sample_report(sample: Sample, tr: Language, closed: Container[str] = ()) -> 
         return percent(share, 2) if known else seen(share, sample.runs, 2)
 
     def between(interval: tuple[float, float]) -> Message:
-        return join(*(percent(bound, 2) for bound in interval), separator=" – ")
+        return join(*(percent(_short_of_certain(bound), 2) for bound in interval), separator=" – ")
 
     head = (say("escape"), say("95% interval"), say("caught"), say("unfinished"), say("rounds"))
     cells = [["", *map(tr, head)]]
