@@ -58,6 +58,9 @@ class Journal:
                 write_over(self.path, self._mended + data)
                 self._expect(self._mended + data)
                 self._mended = None
+        except FileNotFoundError:
+            gone = say("This save has been moved or deleted. Put it back to play on.")
+            raise SaveError(located(self.path.name, gone)) from None
         except OSError as error:
             problem = say("Not saved, so not played")
             raise SaveError(located(self.path.name, problem, cause_of(error))) from None

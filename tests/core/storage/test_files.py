@@ -65,6 +65,14 @@ def test_a_save_replaced_by_another_of_the_same_size_is_not_appended_to(tmp_path
     assert path.read_bytes() == theirs
 
 
+def test_a_deleted_save_is_not_made_again_from_its_last_line(tmp_path):
+    game = Game(save=tmp_path / "mine.jsonl")
+    game.table.path.unlink()
+    with pytest.raises(SaveError, match="moved or deleted"):
+        game.play("111")
+    assert not game.table.path.exists()
+
+
 def test_a_save_put_back_as_it_was_is_played_on(tmp_path):
     game = Game([RUNNERS], save=tmp_path / "mine.jsonl").play("111")
     write_over(game.table.path, game.table.path.read_bytes())

@@ -51,6 +51,8 @@ def play(
             table = open_table(tr, source, seed, save, rules, take_over)
             page, path = ChaseScreen(Viewer(table)), table.path
         run_app(local_app(page))
+    if not path or not path.exists():
+        return
     quoted = f'"{path}"' if sys.platform == "win32" else shlex.quote(str(path))
     print_lines([tr(say("Saved. To resume: barsoom play {path}", path=quoted))])
 
