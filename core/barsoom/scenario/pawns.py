@@ -50,6 +50,10 @@ def _secret_target(label: Message, french: str, skill: Skill) -> PawnKey:
     )
 
 
+def sounds_plural(group: str) -> bool:
+    return group.lower().endswith(("s", "x"))
+
+
 def _gait_choices(winged: bool, side: Side) -> Sequence[str]:
     return (*gaits_of(winged), "best") if side == "pursued" else gaits_of(winged)
 
@@ -87,7 +91,7 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
 
     @property
     def persona(self) -> Persona:
-        guess = isinstance(self, Group) and self.name.lower().endswith(("s", "x"))
+        guess = isinstance(self, Group) and sounds_plural(self.name)
         return Persona(self.name, self.gender, guess if self.plural is None else self.plural)
 
 

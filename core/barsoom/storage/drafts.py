@@ -15,7 +15,7 @@ from barsoom.base.reading import Vocabulary, fold
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset, ladder_first, set_rule
 from barsoom.scenario.keys import SIDES
 from barsoom.scenario.pawn_key import Side
-from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
+from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS, sounds_plural
 from barsoom.scenario.scenario import Scenario
 from barsoom.storage.files import located, write_over
 from barsoom.storage.scenarios import TOP_KEYS, parse_scenario
@@ -117,6 +117,8 @@ class ScenarioDraft:
             and not (side == "pursued" and PAWN_KEYS[key].not_for_the_pursued)
         }
         kept["name"] = next(each for each in names if fold(each) not in taken)
+        if kept["name"] != name and "speed" in kept and sounds_plural(name):
+            kept.setdefault("plural", True)
         self._append(side, kept)
         return max(index for index, (its_side, _) in enumerate(self.pawns()) if its_side == side)
 

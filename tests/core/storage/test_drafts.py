@@ -76,6 +76,12 @@ def test_any_layout_of_a_file_can_be_edited(text):
     assert (read.rules.max_shift, read.rules.fall_zones["failure"]) == (1, 3)
 
 
+def test_a_copy_of_a_plural_group_is_plural():
+    draft = ScenarioDraft(toml())
+    draft.add("pursuers", draft.fields(1))
+    assert draft.read().pawns[2].persona == ("Gworls 2", None, True)
+
+
 def test_pawns_in_one_list_are_not_moved_away_from_their_comments():
     two = '[{name = "Ann", speed = 3.3}, {name = "Bo", speed = 3.3}]'
     with pytest.raises(InvalidInputError, match="change places"):

@@ -102,9 +102,13 @@ class HomeScreen(Page):
         )
         yield unfinished or plain(say("New here? Take the tour"), self._tour, tour)
         yield plain(say("Start a chase"), None, tour)
+        titles = set()
         for path in [*map(scenario_path, BUNDLED), *newest_first(scenarios_folder(), ".toml")]:
             read = cache(partial(load_scenario, path))
-            entry = Entry(f"  {self._title(read, path)}", partial(self._open, path))
+            title = self._title(read, path)
+            label = f"{title} ({path.stem})" if title in titles else title
+            titles.add(title)
+            entry = Entry(f"  {label}", partial(self._open, path))
             yield entry, cache(lambda read=read: scenario_preview(read(), tr)), path
         yield plain(
             say("Write a scenario"), self._edit, say("Pawns, house rules, and where play starts.")
