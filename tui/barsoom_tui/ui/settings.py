@@ -43,7 +43,7 @@ class Settings:
             try:
                 if _KEYS.read_key(key) == "keys":
                     settings.keys, refused = _read_keys(value)
-                    settings.problems += [located(path, quote(key), each) for each in refused]
+                    settings.problems += [located(path.name, each) for each in refused]
                 else:
                     settings._read(_KEYS.read_key(key), value)
             except InvalidInputError as error:
@@ -104,11 +104,12 @@ def _read_keys(table: object) -> tuple[dict[str, str], list[Message]]:
         try:
             keys[_ACTIONS.read_key(action)] = _read_key(key)
         except InvalidInputError as error:
-            refused += error.problems
+            refused.append(located(quote(action), *error.problems))
     # An entry that is dropped takes its usual key back, which may clash in turn.
     while clash := next(_clashes(keys), None):
         action, owner = clash
-        refused.append(say("“{key}” is taken by: {action}.", key=keys.pop(action), action=owner))
+        taken = say("“{key}” is taken by: {action}.", key=keys.pop(action), action=owner)
+        refused.append(located(action, taken))
     return keys, refused
 
 

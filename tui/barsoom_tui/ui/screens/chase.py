@@ -157,8 +157,12 @@ class ChaseScreen(BoardPage):
             self.show()
 
     def complain(self, problems: Sequence[Message]) -> None:
-        self.prompt.tell(*problems, ink="bad bold")
-        self.show()
+        if len(problems) > 1:
+            # The prompt has room for one.
+            super().complain(problems)
+        else:
+            self.prompt.tell(*problems, ink="bad bold")
+            self.show()
 
     def answer(self, ask: Ask) -> None:
         """A question typed on the command line."""
