@@ -94,7 +94,7 @@ def simulate(
     max_rounds: int = MAX_ROUNDS,
 ) -> Json:
     """The JSON of ``barsoom simulate``."""
-    from barsoom.odds.sampling import sample
+    from barsoom.odds.sampling.sample import sample
 
     seed = seed_or_fresh(seed)
     runs = read_integer(runs, 1, MAX_RUNS)
@@ -109,7 +109,7 @@ def sweep(scenario: Scenario, vary: Mapping[str, Sequence[object]]) -> Json:
 
 
 def _position(source: Scenario | Chase, gait: str | None) -> State:
-    from barsoom.odds.outset import position
+    from barsoom.odds.position import position
 
     start = source._table.state if isinstance(source, Chase) else source
     return position(start, GAITS.read(gait) if gait else None)

@@ -9,8 +9,8 @@ from time import perf_counter
 
 from barsoom import load_scenario
 from barsoom.odds.lanes import chase_odds
-from barsoom.odds.outset import position
-from barsoom.odds.sampling import sample
+from barsoom.odds.position import position
+from barsoom.odds.sampling.sample import sample
 from barsoom.session.table import Table
 from tests.support import FIXTURES, GWORLS, ISSIA, TALOS, scenario
 

@@ -67,6 +67,18 @@ def owed_by(state: State, pawn: Pawn) -> Roll | None:
     return _effort(state, pawn) if state.phase == "chase" else None
 
 
+def awaiting_advice(state: State) -> list[Character]:
+    """The quarries on ``best`` whose gait for this round is not fixed yet."""
+    if state.phase != "chase" or state.step != PACE.name:
+        return []
+    quarries = (state.pawns[quarry] for quarry, lane in state.lanes.items() if not lane.outcome)
+    return [
+        pawn
+        for pawn in quarries
+        if isinstance(pawn, Character) and pawn.gait == "best" and not state.turn(pawn.id).gait
+    ]
+
+
 def falls_on_arrival(state: State, pawn: Character) -> bool:
     started_there = state.scenario.start == "arrival" and not state.under_way
     return started_there and pawn.careless and not state.records[pawn.id].arrived

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from barsoom.chase.history import Moment
 from barsoom.chase.state import State
 from barsoom.odds.lanes import lane_odds
-from barsoom.odds.outset import with_gait
+from barsoom.odds.position import with_gait
 from barsoom.odds.results import LaneOdds, LiveOdds
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.pawns import Character, PawnId

@@ -1,6 +1,7 @@
 """Odds over a grid of scenarios."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from math import prod
 from time import perf_counter
@@ -10,6 +11,7 @@ from barsoom.base.message import say
 from barsoom.chase.decide import begin
 from barsoom.odds.lanes import chase_odds
 from barsoom.odds.results import Point, Sweep
+from barsoom.odds.watch import CancelledError, checkpoint
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import vary
 
@@ -19,18 +21,22 @@ MAX_POINTS = 10_000
 def sweep_odds(
     scenario: Scenario,
     grid: Mapping[str, Sequence[object]],
-    go_on: Callable[[int], bool] = lambda done: True,
+    progress: Callable[[int], object] = lambda done: None,
 ) -> Sweep:
-    """Every point is checked before any is solved. The last path varies fastest."""
+    """Every point is checked before any is solved. The last path varies fastest.
+
+    ``progress`` hears how many points are done. A cancelled sweep reports those.
+    """
     started = perf_counter()
     if not 0 < prod(map(len, grid.values())) <= MAX_POINTS:
         raise InvalidInputError(say("A sweep has from 1 to {n} points.", n=MAX_POINTS))
     changes = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     variants = [vary(scenario, each) for each in changes]
     points = []
-    for each, variant in zip(changes, variants, strict=True):
-        lanes = chase_odds(begin(variant, 0).state, detailed=False).lanes
-        points.append(Point({path: str(value) for path, value in each.items()}, lanes))
-        if not go_on(len(points)):
-            break
+    with suppress(CancelledError):
+        for each, variant in zip(changes, variants, strict=True):
+            checkpoint()
+            lanes = chase_odds(begin(variant, 0).state, detailed=False).lanes
+            points.append(Point({path: str(value) for path, value in each.items()}, lanes))
+            progress(len(points))
     return Sweep(perf_counter() - started, len(points) < len(changes), points)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple, Protocol
 
+from msgspec import Struct
+
 from barsoom.base.message import Message, say
 from barsoom.rules.gaits import Gait
 from barsoom.rules.harm import Harm, Meters
@@ -60,7 +62,7 @@ class Body(Racer, Protocol):
     def secret_target(self, skill: Skill) -> Rating: ...
 
 
-class Situation(NamedTuple):
+class Situation(Struct, frozen=True):
     """All that a test may depend on. Only the ``training`` of the ``skill`` in use counts.
 
     There is no ``gait`` before the chase. ``fall`` is the one whose damage is being rolled.
@@ -75,7 +77,7 @@ class Situation(NamedTuple):
     fall: tuple[FallCause, Harm] | None = None
 
 
-class Check(NamedTuple):
+class Check(Struct, frozen=True):
     """The dice of a rating against a target. Sixes are rolled again up to ``secret_reach``."""
 
     rating: Rating
@@ -88,7 +90,7 @@ class Check(NamedTuple):
         return total(self.parts)
 
 
-class Effect(NamedTuple):
+class Effect(Struct, frozen=True):
     """What a result leaves of a character: ``zones`` of ground lost, and maybe a ``fall``."""
 
     meters: Meters
@@ -97,7 +99,7 @@ class Effect(NamedTuple):
     fall: Harm | None = None
 
 
-class Test(NamedTuple):
+class Test(Struct, frozen=True, eq=False):
     """A roll that a character makes for itself.
 
     ``check`` gives None where there is nothing to roll. ``read`` takes the successes, the ones

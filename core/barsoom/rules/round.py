@@ -6,6 +6,8 @@ The machine plays it, "why" explains it, and the solver and the sampler tabulate
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, cast
 
+from msgspec.structs import replace
+
 from barsoom.base.message import Message, say
 from barsoom.rules.checks import Check, Effect, Part, Racer, Result, Situation, Test, total
 from barsoom.rules.dice import SIDES
@@ -101,8 +103,8 @@ FOOTING = Test(
     rated="agility",
     cites=("footing", "footing_once", "quality_steps", "fall_zones"),
 )
-LEARNING = FOOTING._replace(
-    kind="learning", label=say("learning"), cites=("secret", "quality_steps")
+LEARNING = replace(
+    FOOTING, kind="learning", label=say("learning"), cites=("secret", "quality_steps")
 )
 DAMAGE = Test(
     "damage",

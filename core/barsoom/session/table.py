@@ -22,7 +22,7 @@ from barsoom.chase.history import (
     RollRound,
     Undo,
 )
-from barsoom.chase.owed import first_owed, owed_rolls
+from barsoom.chase.owed import awaiting_advice, first_owed, owed_rolls
 from barsoom.chase.state import MAX_ROUNDS, State, initial_state
 from barsoom.chase.views import lane_is_secret
 from barsoom.rules.gaits import GAITS
@@ -231,8 +231,10 @@ class Table:
 
 def _advised(decision: Decision) -> Decision:
     """Resolves gait ``best``. Only then is the solver, and numpy with it, loaded."""
-    if any(getattr(pawn, "gait", None) == "best" for pawn in decision.state.pawns.values()):
-        from barsoom.odds.advice import advise
+    if awaiting_advice(decision.state):
+        from barsoom.odds.exact.advice import advice
 
-        advise(decision)
+        for event in advice(decision.state):
+            if event.gait != decision.state.turn(event.pawn).advice:
+                decision.add(event)
     return decision

@@ -4,19 +4,34 @@ from math import sqrt
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from barsoom import load_scenario, simulate
 from barsoom.odds.lanes import chase_odds
-from barsoom.odds.outset import position
-from barsoom.odds.sampling import sample
+from barsoom.odds.position import position
+from barsoom.odds.sampling.sample import sample
+from barsoom.odds.watch import CancelledError
 from barsoom.session.table import Table
 from tests.generated import play_random_line, random_scenario
-from tests.support import FIXTURES, FULL_PROOF, GWORLS, RUNNERS, Game, scenario
+from tests.support import FIXTURES, FULL_PROOF, GWORLS, ISSIA, PHTIE, RUNNERS, TALOS, Game, scenario
 
 
 def within_four_errors(seen, chance, runs):
     # The last term keeps the test fair where only a few runs are expected.
     return abs(seen - chance) <= 4 * sqrt(max(0, chance * (1 - chance)) / runs) + 2 / runs
+
+
+def agree(state, seed, runs_by_engine):
+    solved = chase_odds(state, detailed=False).lanes
+    assert solved and all(lane.exact for lane in solved)
+    for engine, runs in runs_by_engine.items():
+        slack = 5 / sqrt(runs)
+        for exact, seen in zip(solved, sample(state, runs, seed, engine).lanes, strict=True):
+            assert within_four_errors(seen.escape, exact.escape, runs), (engine, exact.name)
+            rounds = pytest.approx(exact.mean_rounds, abs=slack * (1 + exact.mean_rounds))
+            assert seen.mean_rounds == rounds
+            harm = [(lane.mean_exhaustion, lane.mean_wounds) for lane in (seen, exact)]
+            assert harm[0] == pytest.approx(harm[1], abs=2 * slack)
 
 
 @pytest.mark.parametrize(
@@ -43,20 +58,19 @@ def test_proof_that_all_three_agree_on_generated_chases(seed):
     game = Game(table=Table.start(random_scenario(random), seed))
     for _ in range(seed % 3 * 5):
         play_random_line(game, random)
-    state = game.table.state
-    solved = chase_odds(state, detailed=False).lanes
-    for engine, runs in (("fast", 40_000), ("events", 1_500 if FULL_PROOF else 300)):
-        for exact, seen in zip(solved, sample(state, runs, seed, engine).lanes, strict=True):
-            if exact.exact and exact.mean_rounds and exact.mean_rounds < 30:
-                assert within_four_errors(seen.escape, exact.escape, runs), (engine, exact.name)
-                slack = 5 / sqrt(runs)
-                assert seen.mean_rounds == pytest.approx(
-                    exact.mean_rounds, abs=slack * (1 + exact.mean_rounds)
-                )
-                for mean in (
-                    ("mean_exhaustion", "mean_wounds") if exact.mean_wounds is not None else ()
-                ):
-                    assert getattr(seen, mean) == pytest.approx(getattr(exact, mean), abs=2 * slack)
+    state = next(each.state for each in reversed(game.table.history.path) if each.state.lanes)
+    # Near a refuge every lane of these chases is exact, and short enough for its means to settle.
+    refuge = state.rules.refuge_round or state.round + 3
+    state = replace(state, rules=replace(state.rules, refuge_round=refuge))
+    agree(state, seed, {"fast": 40_000, "events": 1_500 if FULL_PROOF else 300})
+
+
+@pytest.mark.parametrize("gait", ["easy", "great", "best"])
+def test_all_three_agree_with_no_refuge(gait):
+    party = [ISSIA | {"gait": gait}, PHTIE | {"flight_mastery": "untrained"}]
+    agree(
+        Game(party, [GWORLS, TALOS | {"zone": 6}]).table.state, 1, {"fast": 40_000, "events": 400}
+    )
 
 
 def test_a_seed_gives_the_same_sample():
@@ -80,5 +94,8 @@ def test_unfinished_chases_are_counted(engine):
 
 
 def test_a_long_sample_can_be_stopped():
-    seen = sample(position(scenario()), 10**8, 1, go_on=lambda done: False)
+    def stop(done):
+        raise CancelledError
+
+    seen = sample(position(scenario()), 10**8, 1, progress=stop)
     assert seen.interrupted and seen.runs < 10**5

@@ -30,7 +30,7 @@ def odds(
     as_json: bool,
 ) -> None:
     from barsoom.odds.lanes import chase_odds
-    from barsoom.odds.outset import position
+    from barsoom.odds.position import position
 
     solved = chase_odds(position(read_position(source, rules, tr), gait))
     if as_json:

@@ -12,6 +12,7 @@ import msgspec
 
 from barsoom.base.errors import BarsoomError, SaveError
 from barsoom.base.message import Message, say
+from barsoom.odds.watch import CancelledError, watched_by
 from barsoom.storage.claims import SaveInUseError
 from barsoom.storage.files import cause_of, located
 from barsoom.storage.saves import DamagedSaveError
@@ -75,8 +76,8 @@ def problems_of(error: BarsoomError) -> list[Message]:
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Callable[[int], bool]]:
-    """Yields a ``go_on`` that shows a bar once the work is long, and says no after Ctrl-C."""
+def progress(total: int) -> Iterator[Callable[[int], None]]:
+    """Yields what shows a bar once the work is long. Meanwhile, Ctrl-C cancels the work."""
     stopped, drawn = False, 0
     due = monotonic() + 0.5
 
@@ -84,18 +85,24 @@ def progress(total: int) -> Iterator[Callable[[int], bool]]:
         nonlocal stopped
         stopped = True
 
-    def go_on(done: int) -> bool:
+    def cancel_if_stopped() -> None:
+        if stopped:
+            raise CancelledError
+
+    def show(done: int) -> None:
         nonlocal due, drawn
         if monotonic() > due:
             text = f"{bar(done / total, 30):·<30} {done / total:4.0%}  {done}/{total}"
             drawn = len(text) if sys.stderr.isatty() else 0
             due = monotonic() + (0.1 if drawn else 5)
             _write(sys.stderr, f"\r{to_ascii(text)}" if drawn else f"{done}/{total}\n")
-        return not stopped
 
     previous = signal.signal(signal.SIGINT, stop)
     try:
-        yield go_on
+        with watched_by(cancel_if_stopped):
+            yield show
+    except CancelledError:
+        raise KeyboardInterrupt from None
     finally:
         signal.signal(signal.SIGINT, previous)
         if drawn:

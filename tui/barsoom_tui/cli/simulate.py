@@ -52,13 +52,13 @@ def simulate(
     excel: bool,
     as_json: bool,
 ) -> None:
-    from barsoom.odds.outset import position
-    from barsoom.odds.sampling import sample
+    from barsoom.odds.position import position
+    from barsoom.odds.sampling.sample import sample
 
     state = position(read_position(source, rules, tr), gait)
     runs = runs or DEFAULT_RUNS[engine]
-    with progress(runs) as go_on:
-        seen = sample(state, runs, seed_or_fresh(seed), engine, max_rounds, go_on)
+    with progress(runs) as done:
+        seen = sample(state, runs, seed_or_fresh(seed), engine, max_rounds, done)
     if as_json:
         print_json(seen)
     elif as_csv or excel:

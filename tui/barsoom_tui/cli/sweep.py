@@ -43,14 +43,14 @@ def sweep(
     excel: bool,
     as_json: bool,
 ) -> None:
-    from barsoom.odds.outset import scenario_with_gait
+    from barsoom.odds.position import scenario_with_gait
     from barsoom.odds.sweeps import sweep_odds
 
     scenario = read_scenario(source, rules)
     grid = _grid(vary)
     total = prod(map(len, grid.values()))
-    with progress(total) as go_on:
-        swept = sweep_odds(scenario_with_gait(scenario, gait), grid, go_on)
+    with progress(total) as done:
+        swept = sweep_odds(scenario_with_gait(scenario, gait), grid, done)
     if as_json:
         print_json(swept)
     elif as_csv or excel:

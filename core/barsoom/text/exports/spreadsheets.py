@@ -48,7 +48,9 @@ def lanes_spreadsheet(rows: Sequence[tuple[Mapping[str, str], LaneOdds]]) -> Spr
         ]
         for values, lane in rows
     ]
-    return Spreadsheet((*rows[0][0], "lane", *keys, "escape_low", "escape_high"), cells)
+    return Spreadsheet(
+        (*(rows[0][0] if rows else ()), "lane", *keys, "escape_low", "escape_high"), cells
+    )
 
 
 def sample_spreadsheet(sample: Sample) -> Spreadsheet:

@@ -63,7 +63,7 @@ def _knob(prefix: str, owner: Message, key: Key, value: object, choices: Sequenc
 
 def _lanes(scenario: Scenario) -> list[LaneOdds]:
     from barsoom.odds.lanes import chase_odds
-    from barsoom.odds.outset import position
+    from barsoom.odds.position import position
 
     return chase_odds(position(scenario), budget="table").lanes
 
@@ -101,7 +101,7 @@ def side_by_side(
 def _lane_with(scenario: Scenario, changes: dict[str, object], lane: int) -> LaneOdds | None:
     """None where the values do not go together, such as a start zone beyond the track."""
     from barsoom.odds.lanes import lane_odds
-    from barsoom.odds.outset import position
+    from barsoom.odds.position import position
 
     try:
         state = position(vary(scenario, changes))
@@ -148,8 +148,8 @@ def grid(
 
 
 def sampled_chase(scenario: Scenario, kind: str) -> Table:
-    from barsoom.odds.outset import position
-    from barsoom.odds.playouts import telling_seeds
+    from barsoom.odds.position import position
+    from barsoom.odds.sampling.machine import telling_seeds
 
     table = Table.start(scenario, telling_seeds(position(scenario), MAX_ROUNDS, SAMPLED)[kind])
     table.play_out()

@@ -71,7 +71,7 @@ class OddsReader(Reader):
 def _in_detail(moment: Moment, quarries: list[int]) -> list[tuple[LaneOdds, LaneOdds]]:
     """Each lane as it stands, and with the best gait."""
     from barsoom.odds.lanes import lane_odds
-    from barsoom.odds.outset import with_gait
+    from barsoom.odds.position import with_gait
 
     now, best = moment.state, with_gait(moment.state, "best")
     return [

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from barsoom.chase.state import State
-from barsoom.odds.chances import Indices
+from barsoom.odds.model.chances import Indices
 from barsoom.odds.results import LaneSample, Sample, interval
 from barsoom.scenario.pawns import PawnId, carrier_of
 
@@ -21,7 +21,7 @@ class Endings(Struct):
     wounds: Indices
 
 
-class _LaneTally:
+class _LaneCount:
     def __init__(self, boxes: int) -> None:
         self.escaped = self.caught = self.wounds = 0
         self.lengths = np.zeros(0, np.intp)
@@ -62,11 +62,11 @@ class _LaneTally:
         )
 
 
-class Tally:
+class Count:
     def __init__(self, state: State) -> None:
         self.state = state
         self.runs = self.all_escaped = self.unfinished = 0
-        self.lanes = {quarry: _LaneTally(state.rules.exhaustion_boxes) for quarry in state.lanes}
+        self.lanes = {quarry: _LaneCount(state.rules.exhaustion_boxes) for quarry in state.lanes}
 
     def add(self, runs: int, batch: Mapping[PawnId, Endings]) -> None:
         escaped, closed = np.ones(runs, bool), np.ones(runs, bool)

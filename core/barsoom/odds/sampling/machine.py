@@ -5,14 +5,15 @@ from msgspec.structs import replace
 
 from barsoom.chase.commands import RollDice
 from barsoom.chase.decide import decide
-from barsoom.chase.decision import Decision
+from barsoom.chase.evolve import replay
 from barsoom.chase.owed import first_owed
 from barsoom.chase.state import State
-from barsoom.odds.advice import advise, guides
-from barsoom.odds.outset import Outset
-from barsoom.odds.tally import Endings
+from barsoom.odds.exact.advice import advice, advised, guides
+from barsoom.odds.model.outset import Outset
+from barsoom.odds.sampling.counting import Endings
+from barsoom.odds.watch import checkpoint
 from barsoom.rules.harm import Meters
-from barsoom.scenario.pawns import Character, PawnId
+from barsoom.scenario.pawns import PawnId
 
 
 class EventsEngine:
@@ -20,18 +21,19 @@ class EventsEngine:
         self.state = state
         self.last_round = last_round
         running = (state.pawns[quarry] for quarry, lane in state.lanes.items() if not lane.outcome)
-        advised = [quarry for quarry in running if getattr(quarry, "gait", None) == "best"]
-        roots = Outset(state, advised).roots if advised else {}
+        on_best = [quarry for quarry in running if getattr(quarry, "gait", None) == "best"]
+        roots = Outset(advised(state, on_best), on_best).roots if on_best else {}
         # Solved once: a lane near the budget would be solved anew in every run.
-        self._guides = {quarry.id: guides(state, quarry, roots) for quarry in advised}
+        self._guides = {quarry.id: guides(state, quarry, roots) for quarry in on_best}
 
     def play_out(self, seed: int) -> State:
-        decision = Decision(replace(self.state, seed=seed))
-        advise(decision, self._guides)
-        while decision.state.round <= self.last_round and (roll := first_owed(decision.state)):
-            decision = decide(decision.state, RollDice(roll.pawn))
-            advise(decision, self._guides)
-        return decision.state
+        state, advised_in = replace(self.state, seed=seed), None
+        while state.round <= self.last_round and (roll := first_owed(state)):
+            checkpoint()
+            if self._guides and advised_in != state.round:
+                state, advised_in = replay(state, advice(state, self._guides)), state.round
+            state = decide(state, RollDice(roll.pawn)).state
+        return state
 
     def play(self, runs: int, random: np.random.Generator) -> dict[PawnId, Endings]:
         seeds = random.integers(2**53, size=runs).tolist()
@@ -46,7 +48,7 @@ class EventsEngine:
 
 def _ending(state: State, quarry: PawnId) -> tuple[bool, bool, int, int, int]:
     lane, pawn = state.lanes[quarry], state.pawns[quarry]
-    meters = pawn.meters if isinstance(pawn, Character) else Meters()
+    meters = pawn.meters or Meters()
     return (lane.outcome == "escaped", lane.outcome == "caught", lane.closed_in, *meters)
 
 

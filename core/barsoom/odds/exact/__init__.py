@@ -1,0 +1,1 @@
+"""The solver, its budget, and the best choice."""

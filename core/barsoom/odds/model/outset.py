@@ -1,0 +1,64 @@
+"""What is left of the round under way, or of the arrival and learning before the first."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from barsoom.chase.owed import falls_on_arrival, lesson_of, owed_by, tests_left
+from barsoom.chase.state import State
+from barsoom.odds.model.itinerary import Option
+from barsoom.odds.model.runner import Condition, Spread, runner_of
+from barsoom.rules.gaits import skill_of
+from barsoom.rules.round import PACE
+from barsoom.rules.zones import Ground
+from barsoom.scenario.pawns import Character, Pawn, PawnId
+
+# The chance of each condition at the start of the next round, with the ground lost until then.
+Prospects = Mapping[tuple[Condition, Ground], float]
+
+
+class Outset:
+    """The moment from which these lanes are solved or sampled. The machine says what is owed."""
+
+    def __init__(self, state: State, quarries: Iterable[Pawn]) -> None:
+        self.state = state
+        self.pacing = state.phase == "chase" and state.step == PACE.name
+        self.pawns = [*quarries, *state.pursuers]
+        self.owed = {pawn.id: owed_by(state, pawn) if self.pacing else None for pawn in self.pawns}
+        self.prospects = {pawn.id: self._prospects(pawn) for pawn in self.pawns}
+        self.roots = {pawn: {end for end, _ in ends} for pawn, ends in self.prospects.items()}
+
+    def reading(self, pawn: PawnId, opponent: PawnId) -> tuple[int | None, int | None]:
+        """This round's pace against one opponent: the successes if rolled, else the target."""
+        if roll := self.owed[pawn]:
+            totals = (target.total for target in roll.targets if target.opponent == opponent)
+            return None, next(totals, None)
+        return (self.state.turn(pawn).successes or {}).get(opponent), None
+
+    def races(self, quarry: PawnId, pursuer: PawnId) -> bool:
+        """Whether this round's pace has yet to move this pursuer in this lane."""
+        readings = (self.reading(quarry, pursuer), self.reading(pursuer, quarry))
+        return self.pacing and (None, None) not in readings
+
+    def _prospects(self, pawn: Pawn) -> Prospects:
+        state, runner = self.state, runner_of(pawn, self.state.rules)
+        option, turn, now = Option(state.gait(pawn)), state.turn(pawn.id), runner.condition_of(pawn)
+        learner = pawn if state.phase != "chase" and isinstance(pawn, Character) else None
+        lesson = lesson_of(state, learner) if learner else None
+        skill = lesson or skill_of(option.gait)
+        spread: Spread = {now.form(skill): 1.0}
+        for fall in state.falls:
+            if fall.pawn == pawn.id:
+                spread = runner.after_fall(spread, fall.cause, fall.harm)
+        if learner and falls_on_arrival(state, learner):
+            spread = runner.after_fall(spread, "arrival", "stun")
+        if lesson:
+            tries = state.rules.learning_attempts - state.records[pawn.id].attempts(lesson)
+            spread = runner.learning(tuple(spread.items()), lesson, tries)
+        paces = state.phase == "chase" and (self.owed[pawn.id] or turn.successes is not None)
+        tests = tests_left(state, pawn) if paces else ()
+        prospects: dict[tuple[Condition, Ground], float] = defaultdict(float)
+        for start, chance in spread.items():
+            for (end, lost), share in runner.effort(start, option, tests).items():
+                ground = None if lost is None else turn.ground + lost
+                prospects[runner.with_form(now, skill, end), ground] += chance * share
+        return prospects

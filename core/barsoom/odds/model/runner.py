@@ -1,0 +1,203 @@
+"""What the dice can do to one pawn, whatever happens in its lanes."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from barsoom.odds.model.chances import results
+from barsoom.odds.model.itinerary import Option
+from barsoom.odds.watch import checkpoint
+from barsoom.rules.checks import FallCause, Situation, Test, total
+from barsoom.rules.gaits import Gait, skill_of
+from barsoom.rules.harm import Harm, Meters, is_collapsed
+from barsoom.rules.mastery import Skill, Training
+from barsoom.rules.ratings import Rating
+from barsoom.rules.round import DAMAGE, EFFORT, LEARNING, PACE
+from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.zones import Ground
+from barsoom.scenario.pawns import Character, Pawn, essentials, speed_of
+
+MASTERED = Training("perfect")
+# Far below what a float can add to a chance.
+_NEGLIGIBLE = 1e-22
+
+
+class Form(Struct, frozen=True, cache_hash=True, gc=False):
+    """As much of a condition as one round reads: the training is that of the skill in use."""
+
+    meters: Meters
+    training: Training
+
+
+class Condition(NamedTuple):
+    meters: Meters = Meters()
+    leap: Training = MASTERED
+    flight: Training = MASTERED
+
+    def form(self, skill: Skill) -> Form:
+        return Form(self.meters, self.flight if skill == "flight" else self.leap)
+
+
+Spread = Mapping[Form, float]
+# The chance of each form after some tests, with the ground lost in them.
+Outcomes = Mapping[tuple[Form, Ground], float]
+
+
+class Runner:
+    """A pawn's ratings under one ruleset. Results are remembered: treat them as read-only.
+
+    Conditions that play alike are made equal, which keeps the tables small.
+    """
+
+    def __init__(self, pawn: Pawn, rules: Ruleset) -> None:
+        self.pawn = pawn
+        self.rules = rules
+        self.is_character = isinstance(pawn, Character)
+        self.collapsed = cache(partial(is_collapsed, rules=rules))
+        self.handicap = cache(self._handicap)
+        self.learning = lru_cache(maxsize=8)(self._learning)
+        self._results = cache(partial(results, rules=rules))
+        self._test = cache(self._tabulate_test)
+        self._damage = cache(self._tabulate_damage)
+
+    def speed(self, option: Option) -> Rating:
+        return speed_of(self.pawn, option.gait, self.rules.ladder)
+
+    def pace_dice(self, option: Option) -> int:
+        return PACE.dice(self.speed(option), self.rules)
+
+    def pace_target(self, meters: Meters, opponents_speed: Rating) -> int:
+        own = meters if self.is_character else None
+        return total(PACE.target(self.pawn, own, opponents_speed, self.rules))
+
+    def condition_of(self, pawn: Pawn) -> Condition:
+        if not isinstance(pawn, Character):
+            return Condition()
+        flight = self._floored(pawn.training("flight"), "flight") if pawn.winged else MASTERED
+        form = self._form(pawn.meters, self._floored(pawn.training("leap"), "leap"))
+        return self.with_form(Condition(flight=flight), "leap", form)
+
+    def with_form(self, condition: Condition, skill: Skill, form: Form) -> Condition:
+        if self.collapsed(form.meters):
+            return Condition(form.meters)
+        if skill == "flight":
+            return Condition(form.meters, condition.leap, form.training)
+        return Condition(form.meters, form.training, condition.flight)
+
+    def effort(
+        self, start: Form, option: Option, tests: tuple[Test, ...] = EFFORT.tests
+    ) -> Outcomes:
+        """These tests of a round, one after the other."""
+        if not self.is_character or not tests:
+            return {(start, None if self.collapsed(start.meters) else 0): 1.0}
+        first = self._test(tests[0], start, skill_of(option.gait), option.gait)
+        if len(tests) == 1:
+            return first
+        outcomes: dict[tuple[Form, Ground], float] = {}
+        for (between, lost), chance in first.items():
+            for outcome, share in self.effort(between, option, tests[1:]).items():
+                if lost and outcome[1] is not None:
+                    outcome = (outcome[0], outcome[1] + lost)
+                outcomes[outcome] = outcomes.get(outcome, 0.0) + chance * share
+        return outcomes
+
+    def after_fall(self, spread: Spread, cause: FallCause, harm: Harm) -> Spread:
+        after: dict[Form, float] = defaultdict(float)
+        for start, chance in spread.items():
+            for meters, share in self._damage(start.meters, cause, harm).items():
+                after[self._form(meters, start.training)] += chance * share
+        return after
+
+    def _learning(self, start: tuple[tuple[Form, float], ...], skill: Skill, tries: int) -> Spread:
+        spread = dict(start)
+        for _ in range(tries):
+            checkpoint()
+            after: dict[Form, float] = defaultdict(float)
+            for form, chance in spread.items():
+                if form.training.mastery != "untrained" or chance < _NEGLIGIBLE:
+                    after[form] += chance
+                    continue
+                for (end, _), share in self._test(LEARNING, form, skill, None).items():
+                    after[end] += chance * share
+            spread = after
+        return spread
+
+    def _handicap(self, meters: Meters) -> int:
+        """Meters with the same handicap have the same pace targets."""
+        return self.pace_target(meters, next(iter(self.rules.ladder)))
+
+    def _tabulate_test(self, test: Test, start: Form, skill: Skill, gait: Gait | None) -> Outcomes:
+        """One test, with the damage of any fall."""
+        if self.collapsed(start.meters):
+            return {(start, None): 1.0}
+        now = Situation(self._character, self.rules, start.meters, skill, start.training, gait)
+        if not (check := test.check(now)):
+            return {(start, 0): 1.0}
+        outcomes: dict[tuple[Form, Ground], float] = defaultdict(float)
+        for result, chance in self._results(
+            test, self.rules.ladder[check.rating], check.target
+        ).items():
+            meters, training, zones, fall = astuple(test.effect(now, result))
+            if training.eased:
+                training = self._floored(training, skill)
+            for hurt, share in (
+                self._damage(meters, skill, fall).items() if fall else [(meters, 1.0)]
+            ):
+                if self.collapsed(hurt):
+                    outcomes[self._form(hurt, training), None] += chance * share
+                else:
+                    outcomes[Form(hurt, training), zones] += chance * share
+        return outcomes
+
+    def _tabulate_damage(
+        self, start: Meters, cause: FallCause, harm: Harm
+    ) -> Mapping[Meters, float]:
+        if self.collapsed(start):
+            return {start: 1.0}
+        now = Situation(self._character, self.rules, start, "leap", MASTERED, fall=(cause, harm))
+        check = DAMAGE.check(now)
+        assert check
+        after: dict[Meters, float] = defaultdict(float)
+        for points, chance in self._results(
+            DAMAGE, self.rules.ladder[check.rating], check.target
+        ).items():
+            after[DAMAGE.effect(now, points).meters] += chance
+        return after
+
+    @property
+    def _character(self) -> Character:
+        assert isinstance(self.pawn, Character)
+        return self.pawn
+
+    def _form(self, meters: Meters, training: Training) -> Form:
+        """Of a collapsed quarry only the harm is reported, and of a collapsed pursuer nothing."""
+        if not self.collapsed(meters):
+            return Form(meters, training)
+        if self.pawn.side == "pursuers":
+            meters = Meters(self.rules.exhaustion_boxes, self.rules.wound_boxes)
+        return Form(meters, MASTERED)
+
+    def _floored(self, training: Training, skill: Skill) -> Training:
+        """Partial successes stop counting once the target is 1, or the skill is learnt."""
+        if training.mastery != "untrained":
+            return Training(training.mastery)
+        floor = self.rules.ladder[self._character.secret_target(skill)] - 1
+        return Training("untrained", min(training.eased, floor))
+
+
+def runner_of(pawn: Pawn, rules: Ruleset) -> Runner:
+    """The same runner for as long as only the pawn's condition and its choices change."""
+    pawn = replace(essentials(pawn), id=0, zone=0)
+    if isinstance(pawn, Character):
+        pawn = replace(
+            pawn, exhaustion=0, wounds=0, gait="easy", careless=False, leap_eased=0,
+            flight_eased=0, leap_mastery="untrained", flight_mastery="untrained",
+        )  # fmt: skip
+    return _runner(pawn, replace(rules, refuge_round=0))
+
+
+_runner = lru_cache(maxsize=128)(Runner)

@@ -1,0 +1,71 @@
+"""All the states of one lane.
+
+Values over them have an axis of conditions for each pawn, the quarry first, then one of positions,
+then one of columns.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from barsoom.odds.model.chances import Floats, Indices
+from barsoom.odds.model.conditions import Conditions
+from barsoom.odds.model.positions import Positions
+from barsoom.rules.harm import Meters
+
+# The most floats that one step of a whole lane may spread into before it goes block by block.
+_AT_ONCE = 4_000_000
+
+
+class Block:
+    """Some conditions of each pawn, in every combination. Each combination is one of its rows."""
+
+    def __init__(self, space: "Space", members: Sequence[Indices]) -> None:
+        self.members = members
+        self.where = np.ix_(*members)
+        self.shape = tuple(map(len, members))
+        self.size = prod(self.shape)
+        handicaps = space.handicap_of[self.where].ravel()
+        self.by_handicap = [
+            (each, np.flatnonzero(handicaps == each)) for each in set(handicaps.tolist())
+        ]
+
+
+class Space:
+    def __init__(self, conditions: Sequence[Conditions], positions: Positions) -> None:
+        self.conditions = conditions
+        self.positions = positions
+        self.shape = tuple(map(len, conditions))
+        # A group has one condition, so its axis can be left out of the effort.
+        self.varying = [
+            axis for axis, each in enumerate(conditions) if not axis or each.runner.is_character
+        ]
+        samples, ranks = zip(*map(_by_handicap, conditions), strict=True)
+        # Pace depends on the conditions only through these: some meters for each pawn.
+        self.handicaps: list[tuple[Meters, ...]] = list(product(*samples))
+        numbers = np.arange(len(self.handicaps)).reshape(list(map(len, samples)))
+        self.handicap_of = numbers[np.ix_(*ranks)]
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """From each, a round leads only to the same conditions or to an earlier block."""
+        return [Block(self, each) for each in product(*(c.levels() for c in self.conditions))]
+
+    def blocks_for(self, values: Floats) -> list[Block]:
+        """They hold every condition, and are as few as memory allows."""
+        fits = values.size * max(each.width for each in self.conditions) < _AT_ONCE
+        return [self._whole] if fits else self.blocks
+
+    @cached_property
+    def _whole(self) -> Block:
+        return Block(self, [np.arange(size) for size in self.shape])
+
+
+def _by_handicap(conditions: Conditions) -> tuple[list[Meters], Indices]:
+    """Some meters for each handicap that a pawn can have, and which of them each condition has."""
+    handicaps = [conditions.runner.handicap(each.meters) for each in conditions.all]
+    _, firsts, ranks = np.unique(handicaps, return_index=True, return_inverse=True)
+    return [conditions.all[first].meters for first in firsts], ranks

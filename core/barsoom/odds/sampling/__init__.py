@@ -1,0 +1,1 @@
+"""Many chases, played by either of two engines."""
