@@ -1,0 +1,187 @@
+"""The machine and the solver's tables agree exactly.
+
+Every class of dice is driven through the real ``decide``, for one whole round, and the chance of
+each state reached is compared with the tables. The chances here are fractions, worked out from
+the faces alone.
+"""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import combinations_with_replacement
+from math import factorial, prod
+
+import numpy as np
+import pytest
+
+from barsoom.chase.commands import RollDice
+from barsoom.chase.decide import decide
+from barsoom.chase.outlook import outlook
+from barsoom.chase.owed import first_owed
+from barsoom.odds.exact.advice import entrant, solve_lane
+from barsoom.odds.exact.budget import solve
+from barsoom.odds.exact.lengths import survival
+from barsoom.odds.exact.report import next_round
+from barsoom.odds.exact.solver import CAUGHT, ESCAPE
+from barsoom.odds.model.itinerary import Itinerary, Option
+from barsoom.odds.model.outset import Outset
+from barsoom.odds.position import with_gait
+from tests.support import GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, TALOS, Game
+
+SMALL = {"strength": "3.3", "agility": "3.3", "mass": "3.3", "breath": "3.2", "gait": "great"}
+SLOW = GWORLS | {"speed": "3.2"}
+RIVAL = ISSIA | SMALL | {"name": "Cy", "agility": "3.2", "mass": "3.1", "zone": 3}
+CHASES = {
+    "great leaps": lambda: Game([ISSIA | SMALL]),
+    "easy leaps, tired": lambda: Game([ISSIA | SMALL | {"gait": "easy", "exhaustion": 5}], [SLOW]),
+    "untrained": lambda: Game([NOVICE | SMALL | {"wounds": 4}], [SLOW | {"zone": 2}]),
+    "flight": lambda: Game([PHTIE | {"fly": "3.3", "mass": "3.2", "flight_mastery": "untrained"}]),
+    "two groups": lambda: Game([ISSIA | SMALL], [SLOW | {"zone": 6}, TALOS | {"zone": 3}]),
+    "groups alone": lambda: Game([RUNNERS], max_shift=0),
+    "a character behind": lambda: Game(
+        [ISSIA | SMALL | {"exhaustion": 4}], [RIVAL | {"wounds": 5}]
+    ),
+    "a winged pursuer": lambda: Game([RUNNERS], [RIVAL | {"fly": "3.2"}, SLOW], wing_bonus=2),
+    "sixes again": lambda: Game([ISSIA | SMALL]).play("modifier Issia +4"),
+    "house rules": lambda: Game(
+        [NOVICE | SMALL],
+        fumble="all-ones",
+        quality_steps=[1, 1, 2, 3],
+        breath_successes=2,
+        exhaustion_penalty=[1, 2],
+        fall_zones={"partial": 0, "catastrophic": 3},
+    ),
+}
+UNDER_WAY = {
+    "the pursuer has rolled": lambda: Game([ISSIA | SMALL]).play("Gworls 611"),
+    "before footing": lambda: Game([ISSIA | SMALL]).play("331", "331", "11"),
+    "before damage": lambda: Game([ISSIA | SMALL]).play("331", "331", "22", "221"),
+    "arrival and learning": lambda: Game(
+        [NOVICE | SMALL | {"careless": True}], start="arrival", learning_attempts=2
+    ),
+}
+
+
+@cache
+def classes_of_dice(count, targets, reach):
+    """A roll from each class that the targets and the ones can tell apart, with its chance."""
+    totals, sixes = {}, 0
+    while not totals or sixes * 6 < reach:
+        totals.pop(6 * sixes, None)
+        totals |= {6 * sixes + face: Fraction(1, 6 ** (sixes + 1)) for face in range(1, 7)}
+        sixes += 1
+    kinds = defaultdict(list)
+    for total in totals:
+        kinds[total == 1, *(total >= target for target in targets)].append(total)
+    chances = {same[0]: sum(map(totals.get, same)) for same in kinds.values()}
+    rolls = {}
+    for dice in combinations_with_replacement(chances, count):
+        orders = factorial(count) // prod(factorial(dice.count(each)) for each in set(dice))
+        rolls[dice] = orders * prod(map(chances.get, dice))
+    assert sum(rolls.values()) == 1
+    return rolls
+
+
+def through_the_machine(start):
+    """Each state in which the next round begins or the chase ends, with its chance."""
+    reached, going = [], [(start, Fraction(1))]
+    while going:
+        merged = {}
+        for state, chance in going:
+            if state.round > start.round or not (roll := first_owed(state)):
+                reached.append((state, chance))
+                continue
+            targets = tuple(target.total for target in roll.targets)
+            for dice, share in classes_of_dice(roll.dice, targets, roll.reach).items():
+                after = decide(state, RollDice(roll.pawn, dice)).state
+                _, so_far = merged.get(outlook(after), (None, 0))
+                merged[outlook(after)] = (after, so_far + chance * share)
+        going = list(merged.values())
+    return reached
+
+
+def as_array(reached, solved):
+    space = solved.solution.space
+    array = np.zeros((*space.shape, space.positions.count))
+    for state, chance in reached:
+        array[place_of(state, solved)] += float(chance)
+    return array
+
+
+def place_of(state, solved):
+    space, lane = solved.solution.space, state.lanes[1]
+    conditions = (
+        each.index[each.runner.condition_of(state.pawns[pawn.id])]
+        for each, pawn in zip(space.conditions, solved.pawns, strict=True)
+    )
+    if lane.outcome:
+        return (*conditions, getattr(space.positions, lane.outcome))
+    return (*conditions, space.positions.index[tuple(lane.zones.values())])
+
+
+def solved_from(state):
+    outset = Outset(state, [state.pawns[1]])
+    return outset, solve_lane(state, state.pawns[1], outset.roots, "report")
+
+
+def blur_those_who_left(array, solved):
+    """The tables go on following a pursuer that has left the chase, and the machine does not.
+
+    So wherever one has, each of its conditions is given the mean of them all.
+    """
+    positions = solved.solution.space.positions
+    for axis in range(1, len(solved.pawns)):
+        on_the_lost_zone = positions.index.take(-1, axis=axis - 1)
+        for position in {*np.ravel(on_the_lost_zone).tolist(), positions.caught} - {0}:
+            part = array[(slice(None),) * len(solved.pawns) + (position,)]
+            part[:] = part.mean(axis=axis, keepdims=True)
+    return array
+
+
+@pytest.mark.parametrize("name", [*CHASES, *UNDER_WAY])
+def test_what_is_left_of_a_round_is_what_the_machine_plays(name):
+    state = (CHASES | UNDER_WAY)[name]().table.state
+    outset, solved = solved_from(state)
+    played, tabulated = as_array(through_the_machine(state), solved), next_round(outset, solved)
+    played, tabulated = (blur_those_who_left(each, solved) for each in (played, tabulated))
+    assert np.abs(played - tabulated).max() < 1e-12
+
+
+@pytest.mark.parametrize("name", CHASES)
+def test_the_tables_of_a_whole_round_are_what_the_machine_plays(name):
+    """Random values have the same mean one round later only if every chance is the same."""
+    state = CHASES[name]().table.state
+    _, solved = solved_from(state)
+    played = as_array(through_the_machine(state), solved)
+    values = blur_those_who_left(np.random.default_rng(1).random((*played.shape, 4)), solved)
+    tabulated = solved.solution.follow(values, solved.itinerary.left(1))[place_of(state, solved)]
+    assert np.abs(np.tensordot(played, values, played.ndim) - tabulated).max() < 1e-12
+
+
+@pytest.mark.parametrize("tail", [None, "great"])
+def test_each_stage_has_its_own_tables(tail):
+    """Easy leaps and then great ones, before a refuge or before great leaps for ever."""
+    state = Game([ISSIA | SMALL | {"gait": "easy"}], [SLOW]).table.state
+    first = through_the_machine(state)
+    second = [
+        (after, chance * share)
+        for between, chance in first
+        for after, share in through_the_machine(with_gait(between, "great"))
+    ]
+    easy, great = (((Option(gait),), (Option(),)) for gait in ("easy", "great"))
+    itinerary = Itinerary((easy, great), tail and great, 2)
+    solution = solve(
+        [entrant(state, pawn, {}) for pawn in state.pawns.values()], itinerary, "report"
+    )
+    _, solved = solved_from(state)
+    solved = solved._replace(solution=solution)
+    start = as_array([(state, 1)], solved)
+    ending = np.tensordot(as_array(second, solved), solution.values[0], start.ndim)
+    assert solution.values[2][place_of(state, solved)][[ESCAPE, CAUGHT]] == pytest.approx(
+        ending[[ESCAPE, CAUGHT]], abs=1e-12
+    )
+    still_open = [
+        float(sum(p for s, p in each if not s.lanes[1].outcome)) for each in (first, second)
+    ]
+    expected = [1, still_open[0], still_open[1] if tail else 0]
+    assert survival(solution, start, 2, 2) == pytest.approx(expected, abs=1e-12)
