@@ -12,6 +12,8 @@ from barsoom_tui.ui.screens.chase import ChaseScreen
 from barsoom_tui.ui.screens.table_page import TablePage
 from barsoom_tui.ui.settings import Settings
 
+PATIENCE = 60
+
 
 def key_event(key):
     character = " " if key == "space" else key if len(key) == 1 else None
@@ -20,7 +22,7 @@ def key_event(key):
 
 def odds_are_in(table):
     forecast = table.forecast
-    return not forecast.enabled or forecast.solved is table.state
+    return not table.thinking and (not forecast.enabled or forecast.is_complete(table.state))
 
 
 class Sitting:
@@ -53,9 +55,17 @@ class Sitting:
     async def type(self, text):
         return await self.press(*text, "enter")
 
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                await self.pilot.pause(0)
+
+    async def sees(self, text):
+        await self.until(lambda: self.app.pages and text in self.text)
+
     async def settle(self):
         """Until the screen is painted and the odds on it are in."""
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(PATIENCE):
             while self.app.return_code is None:
                 await self.pilot.pause(0)
                 await self.pilot.pause(0.005)
@@ -92,18 +102,18 @@ class Sitting:
 
 
 @asynccontextmanager
-async def sit_at(app, size=(80, 24)):
+async def sit_at(app, size=(80, 24), settled=True):
     async with app.run_test(size=size) as pilot:
         sitting = Sitting(pilot)
-        await sitting.settle()
+        await (sitting.settle() if settled else pilot.pause(0))
         yield sitting
 
 
-def sit(page, size=(80, 24), code="en", terminal=None, settings=None, **options):
+def sit(page, size=(80, 24), code="en", terminal=None, settings=None, settled=True, **options):
     app = BarsoomApp(
         page, terminal or Terminal(), settings or Settings(motion=False), code, **options
     )
-    return sit_at(app, size)
+    return sit_at(app, size, settled)
 
 
 def sit_chase(game, *arguments, **options):

@@ -13,8 +13,9 @@ from barsoom.base.reading import Vocabulary, read_integer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
 from barsoom.odds.results import ENGINES, MAX_RUNS
-from barsoom.rules.gaits import GAITS
+from barsoom.rules.gaits import GAITS, GaitChoice
 from barsoom.scenario.scenario import Scenario
+from barsoom.session import odds
 from barsoom.session.table import Table, seed_or_fresh
 from barsoom.session.viewer import Viewer
 from barsoom.text.language import LANGUAGES, language
@@ -79,9 +80,7 @@ class Chase:
 
 def exact_odds(source: Scenario | Chase, *, gait: str | None = None) -> Json:
     """The JSON of ``barsoom odds``."""
-    from barsoom.odds.lanes import chase_odds
-
-    return _json(chase_odds(_position(source, gait)))
+    return _json(odds.report(*_position(source, gait)))
 
 
 def simulate(
@@ -94,25 +93,23 @@ def simulate(
     max_rounds: int = MAX_ROUNDS,
 ) -> Json:
     """The JSON of ``barsoom simulate``."""
-    from barsoom.odds.sampling.sample import sample
-
     seed = seed_or_fresh(seed)
     runs = read_integer(runs, 1, MAX_RUNS)
-    return _json(sample(_position(source, gait), runs, seed, ENGINES.read(engine), max_rounds))
+    return _json(
+        odds.sample(*_position(source, gait), runs, seed, ENGINES.read(engine), max_rounds)
+    )
 
 
 def sweep(scenario: Scenario, vary: Mapping[str, Sequence[object]]) -> Json:
     """The JSON of ``barsoom sweep``. ``vary`` is like ``{"Issia.strength": ["3.4", "3.5"]}``."""
-    from barsoom.odds.sweeps import sweep_odds
-
-    return _json(sweep_odds(scenario, vary))
+    return _json(odds.sweep(scenario, None, vary))
 
 
-def _position(source: Scenario | Chase, gait: str | None) -> State:
-    from barsoom.odds.position import position
-
+def _position(
+    source: Scenario | Chase, gait: str | None
+) -> tuple[Scenario | State, GaitChoice | None]:
     start = source._table.state if isinstance(source, Chase) else source
-    return position(start, GAITS.read(gait) if gait else None)
+    return start, GAITS.read(gait) if gait else None
 
 
 def _json(result: object) -> Json:

@@ -70,7 +70,7 @@ def attracting():
                 while app.attract.viewer.table is table:
                     if not table.state.mid_round:
                         table.forecast.request(table.state)
-                        while table.forecast.solved is not table.state:
+                        while not table.forecast.is_complete(table.state):
                             await asyncio.sleep(0.002)
                     app.attract.step()
                     await asyncio.sleep(0)

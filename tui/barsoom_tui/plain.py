@@ -6,11 +6,13 @@ from barsoom.base.errors import IllegalCommandError
 from barsoom.base.faults import log_fault
 from barsoom.base.message import Message, join, say
 from barsoom.chase.history import Moment
+from barsoom.session import odds
 from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.language import Language
 from barsoom.text.parsing.lines import Ask, help_lines
 from barsoom.text.rulebook.book import require_rules, rule_lines
+from barsoom.text.telling.figures import live_table
 from barsoom.text.telling.narration import headline, narrate
 from barsoom.text.telling.status import choices_due, prompt, status
 
@@ -65,13 +67,10 @@ class PlainGame:
         return help_lines(tr, viewer.seat.role == "gm")
 
     def _odds(self) -> list[str]:
-        from barsoom.odds.live import live_odds
-        from barsoom.text.telling.figures import live_table
-
         state = self.viewer.moment.state
         quarries = [pawn.id for pawn in self.viewer.view.side("pursued")]
         shown = [
-            live_odds(state, each, True) for each in quarries if self.viewer.may_see_odds(each)
+            odds.live(state, each, True) for each in quarries if self.viewer.may_see_odds(each)
         ]
         lines = live_table(shown, self.tr) if shown else []
         return lines + [self.tr(words.ODDS_WITHHELD)] * (len(shown) < len(quarries))
@@ -96,6 +95,8 @@ class PlainGame:
             yield from viewer.sixes.problems
         elif view.phase == "over":
             yield from status(view)
+        elif viewer.pending and viewer.table.waits_for_advice(viewer.pending):
+            yield words.THINKING
         elif roll := viewer.pending:
             yield from choices_due(view, roll)
             yield prompt(roll, view.cast)

@@ -13,9 +13,15 @@ class Decision:
         self.state = state
         self.events: list[e.Event] = []
 
-    def add(self, event: e.Event) -> None:
-        self.state = evolve(self.state, event)
-        self.events.append(event)
+    def add(self, *events: e.Event) -> None:
+        for event in events:
+            self.state = evolve(self.state, event)
+        self.events += events
+
+    def follow(self, later: "Decision") -> None:
+        """Takes on a decision that started from this one's state."""
+        self.state = later.state
+        self.events += later.events
 
     def move(self, quarry: PawnId, pursuer: PawnId, zone: int, cause: e.Cause) -> None:
         start = self.state.lanes[quarry].zones[pursuer]

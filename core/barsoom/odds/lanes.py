@@ -12,6 +12,7 @@ from barsoom.odds.exact.report import exact_odds
 from barsoom.odds.model.outset import Outset
 from barsoom.odds.results import LaneOdds, LaneSample, Odds
 from barsoom.odds.sampling.sample import sample
+from barsoom.odds.watch import checkpoint
 from barsoom.rules.harm import Meters
 from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of
 
@@ -54,6 +55,7 @@ def _odds(state: State, pawns: list[Pawn], detailed: bool, budget: Budget) -> li
 
 
 def _solved(state: State, quarry: Pawn, detailed: bool, budget: Budget) -> LaneOdds | None:
+    checkpoint()
     outset = Outset(advised(state, [quarry]), [quarry])
     # The odds of the best gait are those of the advice that a table would really give.
     on_best = getattr(quarry, "gait", None) == "best"
@@ -87,7 +89,8 @@ def _estimates(state: State, quarries: set[PawnId]) -> dict[PawnId, LaneOdds]:
     )
     if (known := _estimated.get(key := outlook(state))) is None:
         runs = min(ESTIMATE_RUNS, ESTIMATE_RACES // (len(quarries) * len(state.pursuers)))
-        by_name = {lane.name: _estimate(lane) for lane in sample(state, runs, seed=0).lanes}
+        outset = advised(state, [state.pawns[quarry] for quarry in quarries])
+        by_name = {lane.name: _estimate(lane) for lane in sample(outset, runs, seed=0).lanes}
         known = {quarry: by_name[state.pawns[quarry].name] for quarry in quarries}
         if len(_estimated) >= KEPT_ESTIMATES:
             _estimated.clear()

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 from barsoom.chase.history import Moment
 from barsoom.chase.state import State
 from barsoom.odds.lanes import lane_odds
 from barsoom.odds.position import with_gait
-from barsoom.odds.results import LaneOdds, LiveOdds
+from barsoom.odds.results import Jump, LaneOdds, LiveOdds, Swing
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.pawns import Character, PawnId
-
-# Looking back solves one position for each action, so a very long chase keeps only its end.
-MAX_SWING = 400
 
 
 def live_odds(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
@@ -27,23 +23,6 @@ def live_odds(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
             by_gait[gait] = lane_odds(variant, variant.pawns[quarry])
         return LiveOdds(by_gait[pawn.gait], by_gait)
     return LiveOdds(lane_odds(state, pawn), by_gait)
-
-
-class Jump(NamedTuple):
-    roll: Moment
-    before: LaneOdds
-    after: LaneOdds
-
-    @property
-    def size(self) -> float:
-        return self.after.escape - self.before.escape
-
-
-class Swing(NamedTuple):
-    """A lane's chance of escape at the start of each round and at the end, and its largest jump."""
-
-    by_round: list[LaneOdds]
-    decisive: Jump | None
 
 
 def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:

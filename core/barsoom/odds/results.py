@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from barsoom.base.reading import Vocabulary
+from barsoom.chase.history import Moment
 from barsoom.rules.gaits import GaitChoice
 
 Engine = Literal["fast", "events"]
@@ -54,6 +55,23 @@ class LiveOdds(NamedTuple):
 
     now: LaneOdds
     by_gait: Mapping[GaitChoice, LaneOdds]
+
+
+class Jump(NamedTuple):
+    roll: Moment
+    before: LaneOdds
+    after: LaneOdds
+
+    @property
+    def size(self) -> float:
+        return self.after.escape - self.before.escape
+
+
+class Swing(NamedTuple):
+    """A lane's chance of escape at the start of each round and at the end, and its largest jump."""
+
+    by_round: list[LaneOdds]
+    decisive: Jump | None
 
 
 class Point(Struct, frozen=True):

@@ -1,78 +1,74 @@
-"""A table's live odds, worked out once for all its viewers and off their thread."""
+"""A table's live odds, worked out once for all its viewers."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
-from queue import SimpleQueue
-from threading import Thread
+from concurrent.futures import Future
+from functools import partial
 
 from barsoom.base.faults import log_fault
 from barsoom.base.message import Message
 from barsoom.chase.state import State
 from barsoom.odds.results import LiveOdds
 from barsoom.scenario.pawns import PawnId
+from barsoom.session import odds
+from barsoom.session.odds_thread import Urgency, ask
 
-Position = tuple[State | None, dict[PawnId, LiveOdds], dict[PawnId, Message]]
+
+class _Figures:
+    """Those of one state, as they come in."""
+
+    def __init__(self, state: State | None = None) -> None:
+        self.state = state
+        self.lanes: dict[PawnId, LiveOdds] = {}
+        self.faults: dict[PawnId, Message] = {}
 
 
 class Forecast:
-    """Listeners are called from the odds thread, as the figures come in."""
+    """``notify`` is called from the odds thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, notify: Callable[[], object]) -> None:
         self.enabled = True
         self.compares_gaits = True
-        self.listeners: list[Callable[[], object]] = []
-        self.solved: State | None = None
-        self._position: Position = (None, {}, {})
+        self._notify = notify
+        self._figures = _Figures()
+        self._jobs: list[Future[None]] = []
 
     def known(self, state: State) -> Mapping[PawnId, LiveOdds]:
         """The lanes solved so far for this very state, and never those of another."""
-        solved_for, lanes, _ = self._position
-        return dict(lanes) if solved_for is state and self.enabled else {}
+        return dict(self._of(state).lanes)
 
     def faults(self, state: State) -> Mapping[PawnId, Message]:
-        solved_for, _, faults = self._position
-        return dict(faults) if solved_for is state and self.enabled else {}
+        return dict(self._of(state).faults)
+
+    def is_complete(self, state: State) -> bool:
+        return self._figures.state is state and self._jobs[-1].done()
 
     def request(self, state: State) -> None:
-        if self.enabled and self._position[0] is not state:
-            position = self._position = (state, {}, {})
-            self.solved = None
-            _odds_thread().put(lambda: self._solve(position))
+        """Earlier work stops after its lane, whose solution may well serve this state."""
+        if self.enabled and self._figures.state is not state:
+            self._figures = _Figures(state)
+            job = ask(partial(self._solve, self._figures), Urgency.LIVE)
+            self._jobs = [*(each for each in self._jobs if not each.done()), job]
 
-    def close(self) -> None:
-        self.enabled, self._position = False, (None, {}, {})
+    def cancel(self) -> None:
+        self._figures = _Figures()
+        for job in self._jobs:
+            job.cancel()
 
-    def _solve(self, position: Position) -> None:
-        from barsoom.odds.live import live_odds
+    def _of(self, state: State) -> _Figures:
+        figures = self._figures
+        return figures if figures.state is state and self.enabled else _Figures()
 
-        state, lanes, faults = position
+    def _solve(self, figures: _Figures) -> None:
+        state = figures.state
         assert state
+        quarries = [pawn.id for pawn in state.pawns.values() if pawn.side == "pursued"]
         # Every lane's own figure comes first; the other gaits can wait a moment.
         for gaits in (False, True) if self.compares_gaits else (False,):
-            for pawn in state.pawns.values():
-                if self._position is not position:
+            for quarry in quarries:
+                if self._figures is not figures:
                     return
-                if pawn.side == "pursued":
-                    try:
-                        lanes[pawn.id] = live_odds(state, pawn.id, gaits)
-                    except Exception as error:
-                        faults[pawn.id] = log_fault(error)
-            for listener in list(self.listeners):
-                listener()
-        self.solved = state
-
-
-@cache
-def _odds_thread() -> SimpleQueue[Callable[[], None]]:
-    """One for all tables. Unlike an executor's, it does not keep the program from ending."""
-    jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
-
-    def work() -> None:
-        while True:
-            try:
-                jobs.get()()
-            except Exception as error:
-                log_fault(error)
-
-    Thread(target=work, name="odds", daemon=True).start()
-    return jobs
+                try:
+                    figures.lanes[quarry] = odds.live(state, quarry, gaits)
+                except Exception as error:
+                    figures.faults[quarry] = log_fault(error)
+            self._notify()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from barsoom.base.errors import IllegalCommandError
@@ -10,6 +10,8 @@ from barsoom.base.message import Message, say
 from barsoom.chase.commands import Command, RollDice, SetKey
 from barsoom.chase.decide import begin, decide
 from barsoom.chase.decision import Decision
+from barsoom.chase.events import Event, GaitAdvised
+from barsoom.chase.evolve import replay
 from barsoom.chase.history import (
     Action,
     Entry,
@@ -22,21 +24,30 @@ from barsoom.chase.history import (
     RollRound,
     Undo,
 )
-from barsoom.chase.owed import awaiting_advice, first_owed, owed_rolls
+from barsoom.chase.outlook import outlook
+from barsoom.chase.owed import Roll, awaiting_advice, first_owed, owed_rolls
 from barsoom.chase.state import MAX_ROUNDS, State, initial_state
 from barsoom.chase.views import lane_is_secret
 from barsoom.rules.gaits import GAITS
 from barsoom.scenario.pawns import PawnId
 from barsoom.scenario.scenario import Scenario
+from barsoom.session import odds
+from barsoom.session.adviser import Adviser
 from barsoom.session.forecast import Forecast
 from barsoom.session.seats import GM, Seat
 from barsoom.storage.journal import Journal
 from barsoom.storage.saves import Header, encode_line
+from barsoom.text.words import THINKING
 
 
 class TooLateError(IllegalCommandError):
     def __init__(self) -> None:
         super().__init__(say("That roll has just been made. Nothing was rolled again."))
+
+
+class ThinkingError(IllegalCommandError):
+    def __init__(self) -> None:
+        super().__init__(THINKING)
 
 
 def seed_or_fresh(seed: int | None) -> int:
@@ -45,12 +56,23 @@ def seed_or_fresh(seed: int | None) -> int:
 
 
 class Table:
-    def __init__(self, header: Header, history: History, journal: Journal | None = None) -> None:
+    """A ``patient`` table waits for the advice of ``best``. One with a screen must not: it is
+    ``thinking`` meanwhile, and holds the advice until a roll takes it into the save.
+
+    ``listeners`` are called on the table's own thread, and ``odds_listeners`` on any.
+    """
+
+    def __init__(
+        self, header: Header, history: History, journal: Journal | None, patient: bool
+    ) -> None:
         self.header = header
         self.history = history
         self.warning: Message | None = None
-        self.forecast = Forecast()
         self.listeners: list[Callable[[], object]] = []
+        self.odds_listeners: list[Callable[[], object]] = []
+        self.forecast = Forecast(self._notify)
+        self.adviser = Adviser(patient, self._notify)
+        self._held: list[GaitAdvised] | None = None
         self.revision = 0
         # Each owed roll has a token that is never used again, so a late answer is known.
         self.tokens: dict[PawnId, int] = {}
@@ -61,24 +83,31 @@ class Table:
 
     @classmethod
     def start(
-        cls, scenario: Scenario, seed: int | None = None, save: Path | None = None
+        cls,
+        scenario: Scenario,
+        seed: int | None = None,
+        save: Path | None = None,
+        patient: bool = True,
     ) -> "Table":
         """A new chase. Without ``save`` it lives in memory only."""
         seed = seed_or_fresh(seed)
-        opening = tuple(_advised(begin(scenario, seed)).events)
+        decision = begin(scenario, seed)
+        opening = tuple(decision.events)
+        if patient and awaiting_advice(decision.state):
+            opening += tuple(odds.advice(decision.state))
         header = Header(seed=seed, scenario=scenario, opening=opening)
         journal = Journal.create(save, encode_line(header)) if save else None
-        return cls(header, History(initial_state(scenario, seed), opening), journal)
+        return cls(header, History(initial_state(scenario, seed), opening), journal, patient)
 
     @classmethod
-    def open(cls, path: Path, take_over: bool = False) -> "Table":
+    def open(cls, path: Path, take_over: bool = False, patient: bool = True) -> "Table":
         journal = Journal(path, take_over)
         try:
             save = journal.read()
         except BaseException:
             journal.close()
             raise
-        table = cls(save.header, save.history, journal)
+        table = cls(save.header, save.history, journal, patient)
         table.warning = save.warning
         return table
 
@@ -87,13 +116,36 @@ class Table:
         return self.history.head.state
 
     @property
+    def advised_state(self) -> State:
+        """With the advice that is held."""
+        return replay(self.state, self._held or ())
+
+    @property
+    def thinking(self) -> bool:
+        return self._held is None and bool(awaiting_advice(self.state))
+
+    @property
     def path(self) -> Path | None:
         return self._journal.path if self._journal else None
 
     def close(self) -> None:
-        self.forecast.close()
+        self.forecast.enabled = False
+        self.forecast.cancel()
+        self.adviser.cancel()
         if self._journal:
             self._journal.close()
+
+    def catch_up(self) -> None:
+        """Takes in the advice if it has come, and asks for it if nobody has."""
+        if self.thinking and (advice := self.adviser.events(self.state, seconds=0)) is not None:
+            self._held = advice
+            # The same rolls are owed, though maybe with other dice.
+            self._prompts, self.tokens = self._owed_prompts(), dict(self.tokens)
+            self.announce()
+
+    def waits_for_advice(self, roll: Roll) -> bool:
+        concerned = {roll.pawn, *(target.opponent for target in roll.targets)}
+        return self.thinking and any(pawn.id in concerned for pawn in awaiting_advice(self.state))
 
     def submit(self, order: Order, seat: Seat = GM, token: int | None = None) -> None:
         """Applies all of the order, or raises and applies none of it."""
@@ -104,6 +156,7 @@ class Table:
 
     def play_out(self, max_rounds: int = MAX_ROUNDS) -> None:
         """Unattended play, in which nobody rolls their own dice."""
+        self.catch_up()
         last = self.state.whole_rounds + max_rounds
         self._commit(list(self._rolls(lambda state, _: state.round <= last)))
 
@@ -113,16 +166,23 @@ class Table:
         for number, moment in enumerate(self.history.path[1 : depth + 1], 1):
             history.record(Action(number, number - 1, moment.action.commands, moment.action.events))
         actions = b"".join(encode_line(moment.action) for moment in history.path[1:])
-        return Table(self.header, history, Journal.create(save, encode_line(self.header) + actions))
+        journal = Journal.create(save, encode_line(self.header) + actions)
+        return Table(self.header, history, journal, patient=False)
 
     def show_odds(self, shown: bool) -> None:
         self.forecast.enabled = shown
+        if not shown:
+            self.forecast.cancel()
         self.announce()
 
     def announce(self) -> None:
         """Tell the viewers that something has changed: the chase, or who is at the table."""
         self.revision += 1
         for listener in list(self.listeners):
+            listener()
+
+    def _notify(self) -> None:
+        for listener in list(self.odds_listeners):
             listener()
 
     def _check_seat(self, order: Order, seat: Seat) -> None:
@@ -159,10 +219,31 @@ class Table:
                 return [self._reroll(order)]
             case RollRound():
                 return self._roll_round()
-        events = _advised(decide(self.state, order)).events
+        held: Sequence[Event] = ()
+        if isinstance(order, RollDice):
+            self.catch_up()
+            if any(
+                each.pawn == order.pawn and self.waits_for_advice(each)
+                for each in owed_rolls(self.state)
+            ):
+                raise ThinkingError
+            held = self._held or ()
+        events = self._decide(self.state, held, [order]).events
         return [Action(len(self.history.moments), head.number, (order,), tuple(events))]
 
+    def _decide(self, state: State, held: Sequence[Event], commands: Sequence[Command]) -> Decision:
+        """The advice that was ``held``, what the commands do, and the advice that they call for."""
+        decision = Decision(state)
+        decision.add(*held)
+        for command in commands:
+            decision.follow(decide(decision.state, command))
+        decision.add(*self.adviser.events(decision.state) or ())
+        return decision
+
     def _roll_round(self) -> list[Action]:
+        self.catch_up()
+        if self.thinking:
+            raise ThinkingError
         now = self.state
         if not (roll := first_owed(now)):
             raise IllegalCommandError(say("The chase is over."))
@@ -180,13 +261,13 @@ class Table:
         return list(self._rolls(goes_on))
 
     def _rolls(self, goes_on: Callable[[State, PawnId], bool]) -> Iterator[Action]:
-        state, parent = self.state, self.history.head.action.number
+        state, parent, held = self.state, self.history.head.action.number, self._held or []
         for number in count(len(self.history.moments)):
             if not (roll := first_owed(state)) or not goes_on(state, roll.pawn):
                 return
-            decision = _advised(decide(state, command := RollDice(roll.pawn)))
+            decision = self._decide(state, held, [command := RollDice(roll.pawn)])
             yield Action(number, parent, (command,), tuple(decision.events))
-            state, parent = decision.state, number
+            state, parent, held = decision.state, number, []
 
     def _reroll(self, order: Reroll) -> Action:
         """Fresh dice for the last roll; the overrides made since are asked for again on top."""
@@ -199,42 +280,36 @@ class Table:
             RollDice(last.rolled.roll.pawn, order.dice, last.rolled.reroll + 1),
             *asked[1:],
         ]
-        decision = Decision(last.before)
-        for command in commands:
-            for event in _advised(decide(decision.state, command)).events:
-                decision.add(event)
+        held = list(takewhile(lambda event: isinstance(event, GaitAdvised), last.action.events))
+        decision = self._decide(last.before, held, commands)
         number, replaces = len(self.history.moments), path[-1].action.number
         return Action(number, last.action.parent, tuple(commands), tuple(decision.events), replaces)
 
     def _commit(self, entries: Sequence[Entry]) -> None:
         if self._journal and entries:
             self._journal.append(entries)
+        before = self.state
         for entry in entries:
             self.history.record(entry)
             if isinstance(entry, HeadMove) or entry.replaces is not None:
                 self._prompts = {}
+        if not self.history.head.rolled and outlook(self.state) != outlook(before):
+            self.forecast.cancel()
+        self._held = None if self.adviser.patient else self.adviser.events(self.state, seconds=0)
         self._renew_tokens()
         self.announce()
 
-    def _renew_tokens(self) -> None:
-        state = self.state
-        prompts: dict[PawnId, object] = {
+    def _owed_prompts(self) -> dict[PawnId, object]:
+        state = self.advised_state
+        return {
             roll.pawn: (state.phase, state.round, roll.kind, roll.skill, roll.attempt, roll.dice)
             for roll in owed_rolls(state)
         }
+
+    def _renew_tokens(self) -> None:
+        prompts = self._owed_prompts()
         self.tokens = {
             pawn: self.tokens[pawn] if self._prompts.get(pawn) == prompt else next(self._serials)
             for pawn, prompt in prompts.items()
         }
         self._prompts = prompts
-
-
-def _advised(decision: Decision) -> Decision:
-    """Resolves gait ``best``. Only then is the solver, and numpy with it, loaded."""
-    if awaiting_advice(decision.state):
-        from barsoom.odds.exact.advice import advice
-
-        for event in advice(decision.state):
-            if event.gait != decision.state.turn(event.pawn).advice:
-                decision.add(event)
-    return decision

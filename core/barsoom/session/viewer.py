@@ -15,7 +15,7 @@ from barsoom.chase.views import Scene, View, lane_is_secret, scene, view
 from barsoom.odds.results import LiveOdds
 from barsoom.scenario.pawns import PawnId
 from barsoom.session.seats import GM, Seat
-from barsoom.session.table import Table, TooLateError
+from barsoom.session.table import Table, ThinkingError, TooLateError
 from barsoom.storage.cast import with_cast
 from barsoom.text.parsing.line_reader import LineReader, MissingWordError, pawn_named
 from barsoom.text.parsing.lines import Ask, readings
@@ -35,6 +35,8 @@ class Viewer:
         self.hidden = False
         self.chosen: PawnId | None = None
         self.sixes: SixesOwedError | None = None
+        # A roll that was asked for while the table was thinking.
+        self.waiting: Order | None = None
         self._unfinished: RollDice | Reroll | None = None
         self._beaten_until = 0.0
         self._see()
@@ -51,13 +53,22 @@ class Viewer:
 
     def look(self) -> None:
         """Catch up with what others have done."""
+        self.table.catch_up()
         if self._tokens is self.table.tokens:
             return
         awaited = self.pending
         if awaited and self.table.tokens.get(awaited.pawn) != self._tokens.get(awaited.pawn):
             self._beaten_until = monotonic() + REACTION_SECONDS
             self.sixes = None
+        if self.moment is not self.table.history.head and self._is_stale(self.waiting):
+            self.waiting = None
         self._see()
+
+    def resume(self) -> None:
+        """Makes the roll that was waiting, once the advice is in."""
+        self.look()
+        if self.waiting and not self.table.thinking:
+            self.submit(self.waiting)
 
     def hide(self, hidden: bool) -> None:
         self.hidden = hidden
@@ -105,7 +116,7 @@ class Viewer:
 
     def submit(self, order: Order) -> None:
         """Typed dice that lack a 6's next face are kept in ``sixes`` until it comes."""
-        self.sixes = None
+        self.sixes = self.waiting = None
         if isinstance(order, Add):
             order = Add(order.side, with_cast(order.fields))
         token = None
@@ -116,6 +127,9 @@ class Viewer:
         except SixesOwedError as owed:
             assert isinstance(order, RollDice | Reroll)
             self.sixes, self._unfinished = owed, order
+            return
+        except ThinkingError:
+            self.waiting = order
             return
         self._beaten_until = 0.0
         self._see()
@@ -168,11 +182,19 @@ class Viewer:
         return {quarry: fault for quarry, fault in faults.items() if self.may_see_odds(quarry)}
 
     def view_at(self, moment: Moment) -> View:
-        seen = view(moment.state, self.secrets)
+        table = self.table
+        seen = view(
+            table.advised_state if moment is table.history.head else moment.state, self.secrets
+        )
         own = self.seat.pawn
         if own is None or own not in seen.pawns:
             return seen
         return replace(seen, pawns={own: seen.pawns[own], **seen.pawns})
+
+    def _is_stale(self, waiting: Order | None) -> bool:
+        """Whether what someone else has done is more than another pawn's roll."""
+        rolled = self.table.history.head.rolled
+        return not rolled or (isinstance(waiting, RollDice) and waiting.pawn == rolled.roll.pawn)
 
     def _check_in_time(self) -> None:
         if monotonic() < self._beaten_until:

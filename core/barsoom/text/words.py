@@ -31,6 +31,7 @@ MARKS: Words = {"printed": say("printed"), "house": say("house")}
 SOURCES: Words = {name: source.label for name, source in checks.SOURCES.items()}
 KEYS: Words = {key.name: key.label for key in PAWN_KEYS}
 WORKING = say("Working…")
+THINKING = say("Thinking about the best gait…")
 SECRETS_HIDDEN = say("Secrets are hidden: the players may look.")
 SECRETS_SHOWN = say("Secrets are shown: for the GM's eyes only.")
 ODDS_WITHHELD = say("Odds are not shown where they are off, or would give away a secret target.")

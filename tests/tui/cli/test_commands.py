@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from barsoom.odds.model.conditions import conditions_of
+from barsoom.odds.model.runner import Runner
 from barsoom.storage.saves import read_save
 from barsoom_tui.cli import main
 from barsoom_tui.cli.root import COMMANDS
@@ -255,3 +257,24 @@ def test_ctrl_c_stops_a_long_sample_with_what_it_has():
         process.send_signal(signal.SIGINT)
         out, _ = process.communicate(timeout=30)
     assert (process.returncode, json.loads(out)["interrupted"]) == (130, True)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "arguments",
+    [["simulate"], ["simulate", "--engine", "events"], ["sweep", "--vary", "Gworls.zone=3,4"]],
+)
+def test_ctrl_c_stops_a_command_in_the_midst_of_its_first_solve(barsoom, monkeypatch, arguments):
+    steps = []
+
+    def interrupted(*_):
+        steps.append(signal.raise_signal(signal.SIGINT))
+        return effort(*_)
+
+    effort = Runner.effort
+    monkeypatch.setattr(Runner, "effort", interrupted)
+    monkeypatch.setattr("barsoom.odds.exact.budget._kept", [])
+    conditions_of.cache_clear()
+    barsoom(arguments[0], EXAMPLE, "--gait", "best", *arguments[1:], "--csv", status=130)
+    # Issia has over a hundred conditions to go through.
+    assert len(steps) < 20

@@ -10,12 +10,13 @@ from types import SimpleNamespace
 import pytest
 
 from barsoom.session.seats import Seat
+from barsoom.session.table import Table
 from barsoom.storage.saves import read_save
 from barsoom_tui.home_folder import home_folder
 from barsoom_tui.ssh.host import Host
 from barsoom_tui.ssh.roster import Roster
 from tests.sitting import sit_chase
-from tests.support import FIXTURES, GWORLS, ISSIA, KICKAHA, NOVICE, Game
+from tests.support import FIXTURES, GWORLS, ISSIA, KICKAHA, NOVICE, Game, scenario
 from tests.terminals import BARSOOM, hosting, on_pty, openssh, over_ssh, start_host
 
 
@@ -258,3 +259,12 @@ def test_the_printed_lines_give_addresses(monkeypatch, listen, line, hint):
     host = Host(Game().table, "en")
     host.address, host.port = listen, 22
     assert host.line("t") == f"ssh -p 22 {line}" and hint in str(host.directions()[-1])
+
+
+async def test_a_plain_guests_lines_wait_for_the_best_gait():
+    table = Table.start(scenario([ISSIA | {"gait": "best"}]), 1, patient=False)
+    async with hosting(Game(table=table)) as host, host.join("gm", term=None) as gm:
+        gm.send("6351\n411\nodds\n")
+        gm.channel.write_eof()
+        await gm.until(lambda: gm.ended)
+        assert b"zone 6" in gm.received and b"escape" in gm.received

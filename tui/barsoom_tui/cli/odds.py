@@ -4,6 +4,7 @@ from pathlib import Path
 
 from barsoom.base.message import say
 from barsoom.rules.gaits import GaitChoice
+from barsoom.session.odds import report
 from barsoom.text.exports.spreadsheets import lanes_spreadsheet
 from barsoom.text.language import Language
 from barsoom.text.telling.figures import odds_report
@@ -29,10 +30,7 @@ def odds(
     excel: bool,
     as_json: bool,
 ) -> None:
-    from barsoom.odds.lanes import chase_odds
-    from barsoom.odds.position import position
-
-    solved = chase_odds(position(read_position(source, rules, tr), gait))
+    solved = report(read_position(source, rules, tr), gait)
     if as_json:
         print_json(solved)
     elif as_csv or excel:

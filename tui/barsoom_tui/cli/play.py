@@ -38,7 +38,7 @@ def play(
     plain: bool,
 ) -> None:
     if plain or not has_screen():
-        with closing(open_table(tr, source, seed, save, rules, take_over)) as table:
+        with closing(open_table(tr, source, seed, save, rules, take_over, patient=True)) as table:
             _play_plain(table, tr)
             path = table.path
     else:

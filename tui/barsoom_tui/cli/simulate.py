@@ -5,8 +5,11 @@ from pathlib import Path
 import click
 
 from barsoom.base.message import say
+from barsoom.chase.state import State
+from barsoom.chase.views import view
 from barsoom.odds.results import ENGINES, MAX_RUNS, Engine
 from barsoom.rules.gaits import GaitChoice
+from barsoom.session.odds import sample
 from barsoom.session.table import seed_or_fresh
 from barsoom.text.exports.spreadsheets import sample_spreadsheet
 from barsoom.text.language import Language
@@ -52,20 +55,17 @@ def simulate(
     excel: bool,
     as_json: bool,
 ) -> None:
-    from barsoom.odds.position import position
-    from barsoom.odds.sampling.sample import sample
-
-    state = position(read_position(source, rules, tr), gait)
+    start = read_position(source, rules, tr)
     runs = runs or DEFAULT_RUNS[engine]
     with progress(runs) as done:
-        seen = sample(state, runs, seed_or_fresh(seed), engine, max_rounds, done)
+        seen = sample(start, gait, runs, seed_or_fresh(seed), engine, max_rounds, done)
     if as_json:
         print_json(seen)
     elif as_csv or excel:
         print_spreadsheet(sample_spreadsheet(seen), tr, excel)
     else:
-        quarries = (pawn for pawn in state.pawns.values() if pawn.side == "pursued")
-        closed = [pawn.name for pawn in quarries if state.lane_of(pawn).outcome]
+        pursued = view(start, secrets=False).side("pursued") if isinstance(start, State) else []
+        closed = [pawn.name for pawn in pursued if pawn.lane and pawn.lane.outcome]
         print_lines(sample_report(seen, tr, closed))
     if seen.interrupted:
         complain(tr, [say("Stopped after {done} of {total}.", done=seen.runs, total=runs)])

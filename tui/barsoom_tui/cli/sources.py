@@ -48,17 +48,23 @@ def read_position(source: str, rules: Path | None, tr: Language) -> Scenario | S
 
 
 def open_table(
-    tr: Language, source: str, seed: int | None, save: Path | None, rules: Path | None, take: bool
+    tr: Language,
+    source: str,
+    seed: int | None,
+    save: Path | None,
+    rules: Path | None,
+    take: bool,
+    patient: bool = False,
 ) -> Table:
     if not is_save(source, seed=seed, save=save, rules=rules):
         scenario = load_scenario(source, rules)
-        return Table.start(scenario, seed, save or new_save_path(scenario))
+        return Table.start(scenario, seed, save or new_save_path(scenario), patient)
     try:
-        return Table.open(Path(source), take)
+        return Table.open(Path(source), take, patient)
     except SaveInUseError as error:
         if not sys.stdin.isatty():
             raise
         complain(tr, [*error.problems, say("Take it over and play here? (y/n)")])
         if not sys.stdin.readline().strip().lower().startswith(("y", "o")):
             raise
-        return Table.open(Path(source), take_over=True)
+        return Table.open(Path(source), take_over=True, patient=patient)

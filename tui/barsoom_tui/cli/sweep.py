@@ -10,6 +10,7 @@ from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
 from barsoom.base.reading import fold, quote
 from barsoom.rules.gaits import GaitChoice
+from barsoom.session import odds
 from barsoom.text.exports.spreadsheets import lanes_spreadsheet
 from barsoom.text.language import Language
 from barsoom.text.telling.figures import sweep_report
@@ -43,14 +44,11 @@ def sweep(
     excel: bool,
     as_json: bool,
 ) -> None:
-    from barsoom.odds.position import scenario_with_gait
-    from barsoom.odds.sweeps import sweep_odds
-
     scenario = read_scenario(source, rules)
     grid = _grid(vary)
     total = prod(map(len, grid.values()))
     with progress(total) as done:
-        swept = sweep_odds(scenario_with_gait(scenario, gait), grid, done)
+        swept = odds.sweep(scenario, gait, grid, done)
     if as_json:
         print_json(swept)
     elif as_csv or excel:

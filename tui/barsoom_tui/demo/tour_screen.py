@@ -1,12 +1,16 @@
 """The tour on screen: the real board, and a guide that points at it."""
 
+import asyncio
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
 from textual.widget import Widget
 
 from barsoom.base.message import Message, join, say
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
 from barsoom.session.table import Table, seed_or_fresh
 from barsoom_tui.demo.chapters import new_tour
 from barsoom_tui.demo.tally import Tally
@@ -131,14 +135,21 @@ class TourScreen(BoardPage):
         return self.tour.done and self.tour.at == len(self.tour.chapters) - 1
 
     def _count(self, tally: Tally) -> None:
-        from barsoom.odds.lanes import lane_odds
-
         table = self.viewer.table
         if table is not self._counted:
             self._counted = table
             states = [moment.state for moment in table.history.path if moment.rolled]
-            lowest = min(lane_odds(state, state.pawns[HERO]).escape for state in states)
-            tally.count(self.tour.hero.name, table.state.lanes[HERO].outcome == "escaped", lowest)
+            escaped = table.state.lanes[HERO].outcome == "escaped"
+            lowest = ask(lambda: min(odds.lane(state, HERO).escape for state in states))
+            # It is counted even if the next visitor comes at once.
+            self.app.run_worker(self._counting(tally, self.tour.hero.name, escaped, lowest))
+
+    async def _counting(
+        self, tally: Tally, name: str, escaped: bool, lowest: Future[float]
+    ) -> None:
+        with self.app.complaining():
+            tally.count(name, escaped, await asyncio.wrap_future(lowest))
+            self.show()
 
     def _turn(self, step: int) -> None:
         if options := self.tour.options:

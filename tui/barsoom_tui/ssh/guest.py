@@ -4,16 +4,19 @@ import asyncio
 import contextvars
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import asyncssh
 
 from barsoom.base.faults import problems_in
 from barsoom.base.message import Message, say
+from barsoom.session.odds_thread import ask
 from barsoom.session.seats import SPECTATOR
 from barsoom.session.viewer import Viewer
 from barsoom.storage.files import LINE_ENCODINGS, decode
 from barsoom.text.language import language, locale_language
+from barsoom.text.parsing.lines import Ask
 from barsoom_tui.crashes import report_crash
 from barsoom_tui.plain import PlainGame
 from barsoom_tui.ssh.driver import ChannelDriver
@@ -70,11 +73,13 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         return True
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self.viewer.waiting = None
         self.wire.end(discard=True)
 
     def dismiss(self, reason: Message) -> None:
         """Keys already on their way can do nothing more."""
         self._parting, self.viewer.seat = reason, SPECTATOR
+        self.viewer.waiting = None
         self.wire.end(discard=True)
 
     async def _serve(self) -> None:
@@ -126,23 +131,36 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         def send(lines: list[str]) -> None:
             wire.write(terminal.spell("".join(line + newline for line in lines)))
 
-        send(game.opening())
-        self.host.table.listeners.append(wire.wake.set)
+        async def answer(question: Ask) -> list[str]:
+            # Only the odds take long, and they must not hold up the others' lines.
+            if question.question == "odds":
+                return await asyncio.wrap_future(ask(partial(game.answer, question)))
+            return game.answer(question)
+
+        viewer, table = self.viewer, self.host.table
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, wire.wake.set)
+        table.listeners.append(wake)
+        table.odds_listeners.append(wake)
         try:
-            while (line := wire.take_line()) is not None or not wire.ended:
-                if line is None:
-                    await wire.wake.wait()
-                    wire.wake.clear()
-                else:
-                    try:
-                        if ask := self.viewer.enter(decode(line, LINE_ENCODINGS)):
-                            if ask.question == "quit":
-                                return
-                            send(await asyncio.to_thread(game.answer, ask))
-                    except Exception as error:
-                        send(list(map(game.tr, problems_in(error))))
+            send(game.opening())
+            # While a roll waits for advice, so do the lines after it.
+            while (line := None if viewer.waiting else wire.take_line()) is not None or (
+                viewer.waiting or not wire.ended
+            ):
+                try:
+                    if line is None:
+                        await wire.wake.wait()
+                        wire.wake.clear()
+                        viewer.resume()
+                    elif question := viewer.enter(decode(line, LINE_ENCODINGS)):
+                        if question.question == "quit":
+                            return
+                        send(await answer(question))
+                except Exception as error:
+                    send(list(map(game.tr, problems_in(error))))
                 await wire.drained()
                 send(game.news(prompt_again=line is not None))
                 await asyncio.sleep(SECONDS_A_LINE * (line is not None))
         finally:
-            self.host.table.listeners.remove(wire.wake.set)
+            table.listeners.remove(wake)
+            table.odds_listeners.remove(wake)

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, TypeVar
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual.geometry import Offset
 from textual.screen import Screen
@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-# One thread, so that work asked for by a held key is dropped rather than piled up.
-_BACKGROUND = ThreadPoolExecutor(1, "background")
-
 
 class Page(Screen[object], inherit_bindings=False):
     app: "BarsoomApp"
@@ -34,6 +31,7 @@ class Page(Screen[object], inherit_bindings=False):
         super().__init__()
         self._panels: list[Panel] = []
         self._faulted = False
+        self._awaited: Future[Any] | None = None
 
     @property
     def tr(self) -> Language:
@@ -119,12 +117,21 @@ class Page(Screen[object], inherit_bindings=False):
 
         self.app.open(Notice(problems))
 
-    def compute(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
-        """Works off the keys' thread. A later call drops this one's result."""
+    def await_answer(self, future: Future[Result], done: Callable[[Result], object]) -> None:
+        """A later call cancels this one's work, and so does leaving the page."""
 
         async def wait() -> None:
             with self.app.complaining():
-                done(await asyncio.get_running_loop().run_in_executor(_BACKGROUND, work))
+                done(await asyncio.wrap_future(future))
                 self.show()
 
+        self.stop_waiting()
+        self._awaited = future
         self.run_worker(wait, exclusive=True)  # type: ignore[arg-type]
+
+    def stop_waiting(self) -> None:
+        if self._awaited:
+            self._awaited.cancel()
+
+    def on_unmount(self) -> None:
+        self.stop_waiting()

@@ -1,7 +1,10 @@
 """Tells a chase in sentences."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from barsoom.base.faults import log_fault
 from barsoom.base.message import Message, Persona, join, say
@@ -39,7 +42,13 @@ def headline(scene: Scene) -> Message | None:
     if rolled := scene.rolled:
         who = scene.cast[rolled.roll.pawn].name
         return join(who, words.ROLLS[rolled.roll.kind], separator=", ")
-    return next((line.text for line in narrate(scene)), None)
+    return main_line(scene)
+
+
+def main_line(scene: Scene) -> Message | None:
+    """The first, but for the advice that a roll may have brought with it."""
+    events = dropwhile(lambda event: isinstance(event, e.GaitAdvised), scene.events)
+    return next((line.text for line in narrate(replace(scene, events=tuple(events)))), None)
 
 
 def verdict(rolled: e.Rolled) -> Line | None:

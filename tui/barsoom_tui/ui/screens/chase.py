@@ -140,7 +140,7 @@ class ChaseScreen(BoardPage):
             Action("left", None, lambda: self._turn_secret_target(-1)),
             Action("right", None, lambda: self._turn_secret_target(1)),
             Action("shift+tab", None, lambda: self.viewer.choose_next(-1)),
-            Action("escape", None, self._drop_sixes),
+            Action("escape", None, self._give_up_roll),
             *self.named_actions().values(),
         ]
 
@@ -201,8 +201,8 @@ class ChaseScreen(BoardPage):
         self.viewer.submit(Undo())
         self.prompt.tell(say("Undone: {action}", action=action))
 
-    def _drop_sixes(self) -> None:
-        self.viewer.sixes = None
+    def _give_up_roll(self) -> None:
+        self.viewer.sixes = self.viewer.waiting = None
 
     def _toggle_secrets(self) -> None:
         self.viewer.hide(not self.viewer.hidden)
@@ -221,7 +221,7 @@ class ChaseScreen(BoardPage):
             self._autoplay = None
 
     def _autoplay_step(self, last_round: int) -> None:
-        """It waits for a pawn's own dice, and for as long as a dialog is open."""
+        """It waits for a pawn's own dice, for advice, and for as long as a dialog is open."""
         self.viewer.look()
         view = self.viewer.view
         try:
@@ -229,7 +229,11 @@ class ChaseScreen(BoardPage):
                 self.prompt.tell(say("Unfinished after {n} {n:round|rounds}.", n=MAX_ROUNDS))
             if not view.owed or view.round > last_round:
                 self._stop_autoplay()
-            elif view.pawns[view.owed[0].pawn].own_dice or not self.app.pages[-1].LETS_PLAY_GO_ON:
+            elif (
+                view.pawns[view.owed[0].pawn].own_dice
+                or not self.app.pages[-1].LETS_PLAY_GO_ON
+                or self.viewer.table.thinking
+            ):
                 return
             else:
                 self.viewer.submit(RollDice(view.owed[0].pawn))

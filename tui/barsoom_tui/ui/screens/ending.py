@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from barsoom.base.message import say
 from barsoom.chase.views import PawnView
+from barsoom.odds.results import Swing
 from barsoom.scenario.pawns import PawnId
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
 from barsoom.text import words
 from barsoom.text.telling.figures import escape_chance, sparkline
-from barsoom.text.telling.narration import narrate
+from barsoom.text.telling.narration import main_line
 from barsoom.text.telling.status import condition, fate
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.canvas import Span
@@ -17,9 +19,8 @@ from barsoom_tui.ui.dialogs import Reader
 from barsoom_tui.ui.screens.chase import ChaseScreen
 from barsoom_tui.ui.widgets.text import BLANK, HEADING
 
-if TYPE_CHECKING:
-    from barsoom.odds.live import Swing
-
+# Looking back solves one position for each action, so a very long chase keeps only its end.
+MAX_SWING = 400
 LONGEST_SWING = 10
 LEAST_DECISIVE = 0.01
 
@@ -37,18 +38,16 @@ class Ending(Reader):
         path, viewer = list(self.viewer.table.history.path), self.viewer
         quarries = [pawn.id for pawn in viewer.view.side("pursued")]
 
-        def look_back() -> "dict[PawnId, Swing]":
-            from barsoom.odds.live import MAX_SWING, swing
-
+        def look_back() -> dict[PawnId, Swing]:
             return {
-                quarry: swing(
+                quarry: odds.swing(
                     [m for m in path[-MAX_SWING:] if viewer.may_see_odds(quarry, m)], quarry
                 )
                 for quarry in quarries
             }
 
         if viewer.table.forecast.enabled:
-            self.compute(look_back, self._swings.update)
+            self.await_answer(ask(look_back), self._swings.update)
 
     def fill(self) -> None:
         super().fill()
@@ -81,10 +80,10 @@ class Ending(Reader):
         swing, tr = self._swings.get(quarry.id), self.tr
         if not swing or len(swing.by_round) < 2:
             return
-        steps = [tr(escape_chance(odds, 0)) for odds in swing.by_round]
+        steps = [tr(escape_chance(each, 0)) for each in swing.by_round]
         if len(steps) > LONGEST_SWING:
             steps[LONGEST_SWING // 2 : -LONGEST_SWING // 2] = ["…"]
-        chart = sparkline([odds.escape for odds in swing.by_round[-40:]])
+        chart = sparkline([each.escape for each in swing.by_round[-40:]])
         chart *= self.app.palette.terminal.has_blocks
         yield (f"{quarry.name}  {' → '.join(steps)}  {chart}", "accent")
         if (jump := swing.decisive) and abs(jump.size) >= LEAST_DECISIVE:
@@ -94,6 +93,6 @@ class Ending(Reader):
                 when=words.when(scene.phase, scene.round),
                 before=escape_chance(jump.before, 0),
                 after=escape_chance(jump.after, 0),
-                roll=narrate(scene)[0].text,
+                roll=main_line(scene),
             )
             yield (f"  {tr(text)}", "dim")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from threading import Event
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
@@ -12,6 +11,7 @@ from textual.containers import Horizontal
 from barsoom.base.message import Message, say
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import vary
+from barsoom.session.odds_thread import ask
 from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
 from barsoom.storage.scenarios import load_rules
@@ -61,7 +61,7 @@ class LabScreen(Page):
         if (asked := (kept, tried, lane, tr, width)) != self._asked_for:
             self._asked_for, self._lines = asked, [(tr(words.WORKING), "dim")]
             work = partial(studies.side_by_side, kept, tried, lane, tr, width)
-            self.compute(work, partial(setattr, self, "_lines"))
+            self.await_answer(ask(work), partial(setattr, self, "_lines"))
         self.report.set_text(self._lines, tr(say("A as it was · B with your changes")))
 
     def actions(self) -> list[Action]:
@@ -177,7 +177,7 @@ class LabScreen(Page):
 
         def sample(kind: str) -> None:
             self._lines = [(self.tr(words.WORKING), "dim")]
-            self.compute(partial(studies.sampled_chase, scenario, kind), watch)
+            self.await_answer(ask(partial(studies.sampled_chase, scenario, kind)), watch)
             self.show()
 
         kinds = {
@@ -194,27 +194,23 @@ class LabScreen(Page):
 
 
 class Study(Reader):
-    """A long piece of work, which is told to stop when the dialog closes."""
+    """A long piece of work, which stops when the dialog closes."""
 
-    def __init__(self, title: Message, work: Callable[[Event], list[Span]]) -> None:
+    def __init__(self, title: Message, work: Callable[[], list[Span]]) -> None:
         super().__init__(title, lambda: self._found or [(self.tr(words.WORKING), "dim")])
         self._work = work
         self._found: list[Span] = []
-        self.closed = Event()
 
     def begin(self) -> None:
-        self.compute(partial(self._work, self.closed), self._found.extend)
-
-    def leave(self) -> None:
-        self.closed.set()
+        self.await_answer(ask(self._work), self._found.extend)
 
 
 class HeatMapDialog(Study):
     def __init__(self, scenario: Scenario, down: Knob, across: Knob, lane: int) -> None:
         self.map = HeatMap(down.choices, across.choices)
 
-        def work(closed: Event) -> list[Span]:
-            self.map.cells = studies.grid(scenario, down, across, lane, closed)
+        def work() -> list[Span]:
+            self.map.cells = studies.grid(scenario, down, across, lane)
             name = [pawn for pawn in scenario.pawns if pawn.side == "pursued"][lane].name
             caption = say(
                 "Chance of escape of {name}. Rows: {down}. Columns: {across}.",

@@ -1,18 +1,17 @@
 """What the lab can vary, and what it works out. All of it runs off the keys' thread."""
 
 from collections.abc import Iterator, Sequence
-from threading import Event
 from typing import NamedTuple
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.keys import Key
 from barsoom.base.message import Message, join, say
-from barsoom.chase.state import MAX_ROUNDS
 from barsoom.odds.results import LaneOdds
 from barsoom.rules.ruleset import RULE_KEYS
 from barsoom.scenario.pawns import keys_for
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import vary
+from barsoom.session import odds
 from barsoom.session.table import Table
 from barsoom.text.columns import bar, columns
 from barsoom.text.language import Language
@@ -61,17 +60,10 @@ def _knob(prefix: str, owner: Message, key: Key, value: object, choices: Sequenc
     return Knob(f"{prefix}.{key.name}", owner, key.label, key.kind.spell(value), shown, choices)
 
 
-def _lanes(scenario: Scenario) -> list[LaneOdds]:
-    from barsoom.odds.lanes import chase_odds
-    from barsoom.odds.position import position
-
-    return chase_odds(position(scenario), budget="table").lanes
-
-
 def side_by_side(
     kept: Scenario, tried: Scenario, lane: int, tr: Language, width: int
 ) -> list[Span]:
-    before, after = _lanes(kept), _lanes(tried)
+    before, after = (odds.report(each, quick=True).lanes for each in (kept, tried))
     rows = [[tr(say("escape")), "A", "B", "", ""]]
     for a, b in zip(before, after, strict=True):
         moved = Message("{points:+.1f}", {"points": 100 * (b.escape - a.escape)})
@@ -100,23 +92,18 @@ def side_by_side(
 
 def _lane_with(scenario: Scenario, changes: dict[str, object], lane: int) -> LaneOdds | None:
     """None where the values do not go together, such as a start zone beyond the track."""
-    from barsoom.odds.lanes import lane_odds
-    from barsoom.odds.position import position
-
     try:
-        state = position(vary(scenario, changes))
+        varied = vary(scenario, changes)
     except InvalidInputError:
         return None
-    return lane_odds(state, [p for p in state.pawns.values() if p.side == "pursued"][lane])
+    return odds.lane(varied, [pawn.id for pawn in varied.pawns if pawn.side == "pursued"][lane])
 
 
-def even_chance_lines(
-    scenario: Scenario, knob: Knob, lane: int, tr: Language, closed: Event
-) -> list[Span]:
+def even_chance_lines(scenario: Scenario, knob: Knob, lane: int, tr: Language) -> list[Span]:
     found = {
-        value: odds
+        value: chances
         for value in knob.choices
-        if not closed.is_set() and (odds := _lane_with(scenario, {knob.path: value}, lane))
+        if (chances := _lane_with(scenario, {knob.path: value}, lane))
     }
     if not found:
         return []
@@ -129,28 +116,26 @@ def even_chance_lines(
         chance=escape_chance(found[even]),
     )
     rows = [
-        ["▶" * (value == even), value, tr(escape_chance(odds)), bar(odds.escape, 40)]
-        for value, odds in found.items()
+        ["▶" * (value == even), value, tr(escape_chance(chances)), bar(chances.escape, 40)]
+        for value, chances in found.items()
     ]
     return [(tr(verdict), HEADING), BLANK, *inked(columns(rows, right={1, 2}))]
 
 
 def grid(
-    scenario: Scenario, down: Knob, across: Knob, lane: int, closed: Event
+    scenario: Scenario, down: Knob, across: Knob, lane: int
 ) -> dict[tuple[str, str], LaneOdds]:
     return {
-        (row, column): odds
+        (row, column): chances
         for row in down.choices
         for column in across.choices
-        if not closed.is_set()
-        and (odds := _lane_with(scenario, {down.path: row, across.path: column}, lane))
+        if (chances := _lane_with(scenario, {down.path: row, across.path: column}, lane))
     }
 
 
 def sampled_chase(scenario: Scenario, kind: str) -> Table:
-    from barsoom.odds.position import position
-    from barsoom.odds.sampling.machine import telling_seeds
-
-    table = Table.start(scenario, telling_seeds(position(scenario), MAX_ROUNDS, SAMPLED)[kind])
+    table = Table.start(scenario, odds.telling_seeds(scenario, SAMPLED)[kind])
     table.play_out()
+    # From here on it belongs to a screen.
+    table.adviser.patient = False
     return table

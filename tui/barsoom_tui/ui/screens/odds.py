@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from barsoom.base.message import join, say
 from barsoom.chase.history import Moment
 from barsoom.odds.results import LaneOdds
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
 from barsoom.text import words
 from barsoom.text.telling.figures import best_summary, lane_charts, live_table
 from barsoom_tui.ui.actions import Action
@@ -38,7 +40,7 @@ class OddsReader(Reader):
         shown = [q for q in lanes if self.viewer.may_see_odds(q) and not lanes[q].outcome]
         if (moment, shown) != self._asked_for:
             self._asked_for = (moment, shown)
-            self.compute(lambda: (moment, _in_detail(moment, shown)), self._keep)
+            self.await_answer(ask(lambda: (moment, _in_detail(moment, shown))), self._keep)
         super().fill()
 
     def _keep(self, details: tuple[Moment, list[tuple[LaneOdds, LaneOdds]]]) -> None:
@@ -70,11 +72,10 @@ class OddsReader(Reader):
 
 def _in_detail(moment: Moment, quarries: list[int]) -> list[tuple[LaneOdds, LaneOdds]]:
     """Each lane as it stands, and with the best gait."""
-    from barsoom.odds.lanes import lane_odds
-    from barsoom.odds.position import with_gait
-
-    now, best = moment.state, with_gait(moment.state, "best")
     return [
-        (lane_odds(now, now.pawns[q], detailed=True), lane_odds(best, best.pawns[q], detailed=True))
+        (
+            odds.lane(moment.state, q, detailed=True),
+            odds.lane(moment.state, q, "best", detailed=True),
+        )
         for q in quarries
     ]

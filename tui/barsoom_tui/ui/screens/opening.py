@@ -16,20 +16,22 @@ from barsoom_tui.ui.screens.chase import ChaseScreen
 
 
 def new_chase(scenario: Scenario) -> ChaseScreen:
-    return _chase(Table.start(scenario, save=new_save_path(scenario)))
+    return _chase(Table.start(scenario, save=new_save_path(scenario), patient=False))
 
 
 def resume(path: Path) -> Page:
     """The chase, or the offer that leads to it."""
     try:
-        return _chase(Table.open(path))
+        return _chase(Table.open(path, patient=False))
     except SaveInUseError as error:
         text = [*error.problems, say("If that is a dropped login, take over: nothing is lost.")]
-        return _offer(text, say("Take over, and play here"), lambda: Table.open(path, True))
+        return _offer(
+            text, say("Take over, and play here"), lambda: Table.open(path, True, patient=False)
+        )
     except DamagedSaveError as error:
         copy = partial(salvage, error)
         label = say("Play on from a copy of all before it")
-        return _offer(error.problems, label, lambda: Table.open(copy()))
+        return _offer(error.problems, label, lambda: Table.open(copy(), patient=False))
 
 
 def _chase(table: Table) -> ChaseScreen:

@@ -54,6 +54,8 @@ class RollPrompt:
         cursor = [(self.typed[-width // 2 :], "accent bold"), ("_", "accent")]
         if notice:
             hint = [(notice[0], ink)]
+        elif viewer.waiting:
+            hint = [(tr(say("The roll is made as soon as it is known. Esc cancels it.")), "gm")]
         elif viewer.sixes:
             hint = [(tr(viewer.sixes.problems[0]) + " ", "gm bold"), *cursor]
         elif self.typed:
@@ -71,6 +73,8 @@ def _pending(viewer: Viewer, tr: Language, width: int) -> str:
         return tr(say("The chase is over."))
     if not roll:
         return tr(say("Waiting for {names}.", names=[view.cast[each.pawn] for each in view.owed]))
+    if viewer.table.waits_for_advice(roll):
+        return tr(words.THINKING)
     wordings = (tr(wording) for wording in _wordings(roll, view.cast))
     shortest = tr(join(view.cast[roll.pawn].name, words.count_dice(roll.dice), separator=" · "))
     return next((text for text in wordings if cell_len(text) <= width), shortest)

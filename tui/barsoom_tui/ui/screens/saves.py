@@ -1,5 +1,6 @@
 """The saves: resume, copy, rename, or move to the trash and back."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -22,6 +23,8 @@ from barsoom_tui.ui.screens.opening import resume
 from barsoom_tui.ui.widgets.bars import KeyBar, TitleBar
 from barsoom_tui.ui.widgets.picker import Entry, Picker
 
+_READER = ThreadPoolExecutor(1, "saves")
+
 
 class SavesScreen(Page):
     def __init__(self) -> None:
@@ -37,7 +40,8 @@ class SavesScreen(Page):
 
     def begin(self) -> None:
         folder, tr = self._folder, self.tr
-        self.compute(lambda: {path: _row(path, tr) for path in newest_first(folder)}, self._keep)
+        rows = _READER.submit(lambda: {path: _row(path, tr) for path in newest_first(folder)})
+        self.await_answer(rows, self._keep)
 
     def resume(self) -> None:
         self.begin()

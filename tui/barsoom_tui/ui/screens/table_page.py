@@ -102,6 +102,8 @@ class TablePage(Page):
 
     def on_table_page_changed(self) -> None:
         self._signalled = False
+        with self.app.complaining():
+            self.viewer.resume()
         if self._standing() != self._shown:
             self.table_changed()
 
@@ -119,10 +121,10 @@ class TablePage(Page):
 
     def _listen(self) -> None:
         self.viewer.table.listeners.append(self._signal)
-        self.viewer.table.forecast.listeners.append(self._signal)
+        self.viewer.table.odds_listeners.append(self._signal)
 
     def _stop_listening(self) -> None:
-        for listeners in (self.viewer.table.listeners, self.viewer.table.forecast.listeners):
+        for listeners in (self.viewer.table.listeners, self.viewer.table.odds_listeners):
             if self._signal in listeners:
                 listeners.remove(self._signal)
 

@@ -10,10 +10,12 @@ from barsoom.base.message import join, say
 from barsoom.chase.history import Moment, Rewind
 from barsoom.odds.results import LaneOdds
 from barsoom.scenario.pawns import PawnId
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
 from barsoom.session.viewer import Viewer
 from barsoom.storage.shelf import free_path, new_save_path
 from barsoom.text import words
-from barsoom.text.telling.narration import narrate
+from barsoom.text.telling.narration import main_line
 from barsoom.text.telling.why import explain
 from barsoom_tui.ui.actions import Action
 from barsoom_tui.ui.board import Board
@@ -66,12 +68,10 @@ class TimelineScreen(BoardPage):
         shown = [quarry for quarry in quarries if self.viewer.may_see_odds(quarry, moment)]
 
         def solve() -> tuple[Moment, dict[PawnId, LaneOdds]]:
-            from barsoom.odds.lanes import lane_odds
-
-            return moment, {q: lane_odds(moment.state, moment.state.pawns[q]) for q in shown}
+            return moment, {quarry: odds.lane(moment.state, quarry) for quarry in shown}
 
         if shown:
-            self.compute(solve, partial(setattr, self, "_odds"))
+            self.await_answer(ask(solve), partial(setattr, self, "_odds"))
 
     def marks(self) -> list[Span]:
         return [*super().marks(), (self.tr(say("timeline")), "gm bold")]
@@ -128,8 +128,8 @@ class TimelineScreen(BoardPage):
         self.show()
 
     def _told(self, moment: Moment) -> str:
-        lines = narrate(self.viewer.scene(moment)) if moment.depth else []
-        return self.tr(lines[0].text if lines else say("The start"))
+        line = main_line(self.viewer.scene(moment)) if moment.depth else None
+        return self.tr(line or say("The start"))
 
     def _jump(self) -> None:
         def go(step: int) -> None:

@@ -1,0 +1,70 @@
+"""Finds the gaits of a table's quarries on ``best``."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+
+from msgspec.structs import replace
+
+from barsoom.base.faults import log_fault
+from barsoom.chase.events import GaitAdvised
+from barsoom.chase.outlook import outlook
+from barsoom.chase.owed import awaiting_advice
+from barsoom.chase.state import State
+from barsoom.session import odds
+from barsoom.session.odds_thread import Urgency, ask
+
+# A solution that is known already answers well within this.
+KEY_SECONDS = 0.02
+REMEMBERED = 64
+
+
+class Adviser:
+    """A ``patient`` one solves on the caller's thread. Another calls ``notify`` from the odds'."""
+
+    def __init__(self, patient: bool, notify: Callable[[], object]) -> None:
+        self.patient = patient
+        self._notify = notify
+        self._answers: dict[bytes, Future[list[GaitAdvised]]] = {}
+
+    def events(self, state: State, seconds: float = KEY_SECONDS) -> list[GaitAdvised] | None:
+        """The advice that this state lacks, or None if it takes longer than that to find."""
+        if not (waiting := {pawn.id for pawn in awaiting_advice(state)}):
+            self.cancel()
+            return []
+        # Advice holds for a whole round, whoever has rolled in it.
+        start = replace(state, turns={})
+        if not (answer := self._answers.get(key := outlook(start))) or answer.cancelled():
+            answer = self._ask(key, start)
+            wait([answer], seconds)
+        if not answer.done():
+            return None
+        return [
+            event
+            for event in answer.result()
+            if event.pawn in waiting and event.gait != state.turn(event.pawn).advice
+        ]
+
+    def cancel(self) -> None:
+        for answer in self._answers.values():
+            answer.cancel()
+
+    def _ask(self, key: bytes, state: State) -> Future[list[GaitAdvised]]:
+        self.cancel()
+        if self.patient:
+            answer: Future[list[GaitAdvised]] = Future()
+            answer.set_result(odds.advice(state))
+        else:
+            answer = ask(partial(_advice_or_none, state), Urgency.ADVICE)
+            answer.add_done_callback(lambda _: self._notify())
+        self._answers = dict([*self._answers.items(), (key, answer)][-REMEMBERED:])
+        return answer
+
+
+def _advice_or_none(state: State) -> list[GaitAdvised]:
+    """With no advice a quarry keeps its natural gait, and the table plays on."""
+    try:
+        return odds.advice(state)
+    except Exception as error:
+        log_fault(error)
+        return []

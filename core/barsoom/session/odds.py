@@ -1,0 +1,90 @@
+"""Every question that can be put to the odds. Nothing else reaches the solver or the samplers.
+
+A command or a program just calls them. At a table they go through ``odds_thread.ask``. Each loads
+numpy only when it is called, which keeps it out of the first frame.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from barsoom.chase.events import GaitAdvised
+from barsoom.chase.history import Moment
+from barsoom.chase.state import MAX_ROUNDS, State
+from barsoom.odds.position import position, scenario_with_gait, with_gait
+from barsoom.odds.results import Engine, LaneOdds, LiveOdds, Odds, Sample, Sweep, Swing
+from barsoom.rules.gaits import GaitChoice
+from barsoom.scenario.pawns import PawnId
+from barsoom.scenario.scenario import Scenario
+
+Progress = Callable[[int], object]
+
+
+def report(
+    source: Scenario | State, gait: GaitChoice | None = None, *, quick: bool = False
+) -> Odds:
+    """Every lane in detail. A ``quick`` one keeps to the smaller budget of a table."""
+    from barsoom.odds.lanes import chase_odds
+
+    return chase_odds(position(source, gait), budget="table" if quick else "report")
+
+
+def lane(
+    source: Scenario | State,
+    quarry: PawnId,
+    gait: GaitChoice | None = None,
+    *,
+    detailed: bool = False,
+) -> LaneOdds:
+    from barsoom.odds.lanes import lane_odds
+
+    state = position(source)
+    state = with_gait(state, gait) if gait else state
+    return lane_odds(state, state.pawns[quarry], detailed=detailed)
+
+
+def live(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
+    from barsoom.odds.live import live_odds
+
+    return live_odds(state, quarry, gaits)
+
+
+def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:
+    from barsoom.odds.live import swing
+
+    return swing(moments, quarry)
+
+
+def advice(state: State) -> list[GaitAdvised]:
+    from barsoom.odds.exact.advice import advice
+
+    return advice(state)
+
+
+def sample(
+    source: Scenario | State,
+    gait: GaitChoice | None,
+    runs: int,
+    seed: int,
+    engine: Engine,
+    max_rounds: int,
+    progress: Progress | None = None,
+) -> Sample:
+    from barsoom.odds.sampling.sample import sample
+
+    return sample(position(source, gait), runs, seed, engine, max_rounds, progress)
+
+
+def sweep(
+    scenario: Scenario,
+    gait: GaitChoice | None,
+    grid: Mapping[str, Sequence[object]],
+    progress: Progress = lambda done: None,
+) -> Sweep:
+    from barsoom.odds.sweeps import sweep_odds
+
+    return sweep_odds(scenario_with_gait(scenario, gait), grid, progress)
+
+
+def telling_seeds(scenario: Scenario, runs: int) -> dict[str, int]:
+    from barsoom.odds.sampling.machine import telling_seeds
+
+    return telling_seeds(position(scenario), MAX_ROUNDS, runs)
