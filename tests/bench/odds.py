@@ -68,6 +68,8 @@ async def measures():
     )
     yield Measure("icepool's time over the solver's, cold", peer, one, "ms", at_least=25)
     yield Measure("Three pursuers, against icepool with one", three, peer, "ms", 1)
+    heaviest = max(in_fresh_process("heavy_lane", number)[0] for number in range(4))
+    yield Measure("The heaviest of four lanes, against icepool", heaviest, peer, "ms", 10)
     paint = median((await local_rolls())[0])
     yield Measure(
         "Odds for all gaits, against painting the roll", odds_after_each_roll(), paint, "ms", 1

@@ -58,8 +58,8 @@ def sampling(runs):
 def attracting():
     """The real attract loop, without its pauses. It waits for the odds once a round."""
     from barsoom_tui.demo.stand import StandApp
-    from barsoom_tui.terminal import Terminal
-    from barsoom_tui.ui.settings import Settings
+    from barsoom_tui.kit.terminal import Terminal
+    from barsoom_tui.shell.settings import Settings
 
     async def run():
         app, memory = StandApp(Terminal(), Settings(), "en", 1, 1000, "phrase"), []
@@ -81,3 +81,25 @@ def attracting():
         return memory
 
     return asyncio.run(run())
+
+
+def heavy_lane(number):
+    """Lanes at the edge of the table's budget, then a flier with every limit at its most."""
+    from barsoom.session import odds
+    from tests.support import GWORLS, ISSIA, KICKAHA, PHTIE, TALOS, scenario
+
+    best, packs = {"gait": "best"}, [GWORLS, TALOS, GWORLS | {"name": "Hounds", "speed": "3.4"}]
+    untrained = PHTIE | best | {"leap_mastery": "untrained", "flight_mastery": "untrained"}
+    boxes = [box // 5 for box in range(20)]
+    limits = {"lost_zone": 30, "learning_attempts": 100, "start": "learning"}
+    limits |= {"exhaustion_penalty": boxes, "wound_penalty": boxes}
+    chase = [
+        scenario([PHTIE | best], packs),
+        scenario([ISSIA | best], packs, refuge_round=38),
+        scenario([ISSIA | best], [KICKAHA | {"gait": "great"}], refuge_round=6),
+        scenario([untrained | {"flight_target": "3.6"}], **limits),
+    ][number]
+    odds.lane(scenario(), 1)
+    started = perf_counter()
+    odds.lane(chase, 1)
+    return (1000 * (perf_counter() - started),)
