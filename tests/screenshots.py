@@ -12,8 +12,8 @@ from barsoom import load_scenario
 from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
 from barsoom_tui.demo.tour_screen import TourScreen
-from barsoom_tui.ui.screens.chase import ChaseScreen
-from barsoom_tui.ui.screens.lab import LabScreen
+from barsoom_tui.features.chase.screen import ChaseScreen
+from barsoom_tui.features.lab.screen import LabScreen
 from tests.sitting import sit
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"

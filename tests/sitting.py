@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.keys import _character_to_key
 
-from barsoom_tui.terminal import Terminal
-from barsoom_tui.ui.app import BarsoomApp
-from barsoom_tui.ui.screens.chase import ChaseScreen
-from barsoom_tui.ui.screens.table_page import TablePage
-from barsoom_tui.ui.settings import Settings
+from barsoom_tui.board.table_page import TablePage
+from barsoom_tui.cli.local_router import LocalRouter
+from barsoom_tui.features.chase.screen import ChaseScreen
+from barsoom_tui.kit.terminal import Terminal
+from barsoom_tui.shell.app import BarsoomApp
+from barsoom_tui.shell.settings import Settings
 
 PATIENCE = 60
 
@@ -111,7 +112,12 @@ async def sit_at(app, size=(80, 24), settled=True):
 
 def sit(page, size=(80, 24), code="en", terminal=None, settings=None, settled=True, **options):
     app = BarsoomApp(
-        page, terminal or Terminal(), settings or Settings(motion=False), code, **options
+        page,
+        LocalRouter(),
+        terminal or Terminal(),
+        settings or Settings(motion=False),
+        code,
+        **options,
     )
     return sit_at(app, size, settled)
 

@@ -82,3 +82,11 @@ class Game:
 
     def story(self, code="en", secrets=True):
         return [language(code)(line.text) for line in story(self.table.history.path, secrets)]
+
+
+def steps_until(condition, most=500):
+    for step in range(most):
+        if condition():
+            return
+        yield step
+    raise AssertionError(f"Still not there after {most} steps.")

@@ -70,9 +70,10 @@ class Glass:
 
     async def quiet(self, seconds=0.3):
         size = None
-        while size != len(self.received):
-            size = len(self.received)
-            await asyncio.sleep(seconds)
+        async with asyncio.timeout(PATIENCE):
+            while size != len(self.received):
+                size = len(self.received)
+                await asyncio.sleep(seconds)
 
 
 @asynccontextmanager

@@ -14,7 +14,7 @@ def test_a_wheel_built_from_the_sdist_runs_with_its_data_files(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site := tmp_path / "site")
     assert {path.name for path in site.iterdir() if not path.suffix} == {"barsoom", "barsoom_tui"}
-    assert (site / "barsoom_tui/ui/app.tcss").is_file()
+    assert (site / "barsoom_tui/kit/kit.tcss").is_file()
     script = (
         "import barsoom; from barsoom_tui.cli import main; print(barsoom.__file__);"
         "main(['run', 'mossy-plain', '--lang', 'fr']); main(['rules', '--card'])"

@@ -21,7 +21,7 @@ from barsoom.text.language import LANGUAGES, language
 from barsoom.text.parsing.lines import VERBS, Question
 from barsoom.text.telling.proofreading import proofread
 from tests.generated import play_random_line, random_scenario
-from tests.support import FULL_PROOF, GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, Game
+from tests.support import FULL_PROOF, GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, Game, steps_until
 
 PLAYER = Seat("player", 1)
 
@@ -65,7 +65,7 @@ def test_undo_then_redo_changes_nothing(seed):
     for _ in range(40):
         play_random_line(game, random)
     last, undone = game.table.state, 0
-    while game.table.history.head.depth:
+    for _ in steps_until(lambda: not game.table.history.head.depth):
         game.play("undo")
         undone += 1
     assert game.table.state == first

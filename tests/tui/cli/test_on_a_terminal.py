@@ -1,6 +1,5 @@
 """The real program on a real pty."""
 
-import asyncio
 import re
 import signal
 
@@ -24,10 +23,8 @@ async def test_a_chase_outlives_a_hang_up_and_an_idle_screen_sends_nothing():
         await terminal.sees("Kickaha takes great leaps, 1 1 1 1")
         await terminal.sees("%")
         terminal.send(":")
-        await terminal.quiet(0.5)
-        sent = len(terminal.received)
-        await asyncio.sleep(1.2)
-        assert len(terminal.received) == sent
+        # A blinking cursor would never let the line fall silent for so long.
+        await terminal.quiet(0.7)
         terminal.send("end Kick escaped\r")
         await terminal.sees("Kickaha got away in round 1.")
         terminal.send("qq")

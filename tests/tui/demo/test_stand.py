@@ -7,9 +7,10 @@ from textual.geometry import Size
 from barsoom_tui.demo.stand import StandApp
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.home_folder import home_folder
-from barsoom_tui.terminal import Terminal
-from barsoom_tui.ui.settings import Settings
+from barsoom_tui.kit.terminal import Terminal
+from barsoom_tui.shell.settings import Settings
 from tests.sitting import sit_at
+from tests.support import steps_until
 
 
 def kiosk(idle=1000, size=(80, 24)):
@@ -38,8 +39,7 @@ async def test_idleness_resets_too():
     async with kiosk(idle=0.5) as stand:
         await stand.send("x", "f", "c")
         assert (stand.page, stand.app.tr.code) == ("Choice", "fr")
-        while stand.page != "AttractScreen":
-            await stand.pilot.pause(0.1)
+        await stand.until(lambda: stand.page == "AttractScreen")
         assert stand.app.tr.code == "en"
 
 
@@ -47,7 +47,7 @@ async def test_a_finished_tour_is_counted_once():
     async with kiosk() as stand:
         await stand.press("x", "c", "up", "enter")
         tour = stand.app.screen.tour
-        while not tour.done:
+        for _ in steps_until(lambda: tour.done):
             await stand.send("enter")
         assert "Today: 1 chase" in await stand.press("f", "f")
     assert Tally().today.chases == 1

@@ -8,8 +8,9 @@ from barsoom.text.columns import wrap
 from barsoom.text.language import language
 from barsoom_tui.demo.chapters import CHAPTERS, HEROES, new_tour
 from barsoom_tui.demo.tour_screen import GUIDE_ROWS, TourScreen
-from barsoom_tui.ui.screens.home import HomeScreen
+from barsoom_tui.features.home.screen import HomeScreen
 from tests.sitting import sit
+from tests.support import steps_until
 
 HERO_NUMBERS = range(len(HEROES))
 
@@ -52,7 +53,7 @@ def test_the_secret_target_is_revealed_only_afterwards():
     tour = new_tour(seed=2)
     tour.go(2)
     assert not tour.viewer.pending.targets and "was 5" not in said(tour)
-    while tour.roll:
+    for _ in steps_until(lambda: not tour.roll):
         tour.viewer.submit(RollDice(1))
     assert "The secret target was 5." in said(tour)
 
@@ -79,7 +80,7 @@ async def test_a_visitor_finishes_the_tour(hero, code, luck):
     tour, chapters = screen.tour, set()
     async with sit(screen, code=code) as visitor:
         await visitor.send(*["right"] * hero)
-        while not (tour.done and tour.at == len(CHAPTERS) - 1):
+        for _ in steps_until(lambda: tour.done and tour.at == len(CHAPTERS) - 1):
             chapters.add(tour.at)
             dice = (
                 "".join(typed_dice(tour.roll, luck)) if tour.roll and isinstance(luck, str) else ""

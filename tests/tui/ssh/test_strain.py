@@ -122,7 +122,7 @@ async def test_a_lone_escape_and_a_letter_split_in_two_are_read():
         await gm.until(lambda: "Roll what is pending" not in gm.text)
         for byte in "é11\r".encode():
             gm.channel.write(bytes([byte]))
-            await asyncio.sleep(0.02)
+            await round_trip(gm)
         await gm.sees("2 1 1 (real dice)")
 
 
@@ -165,7 +165,7 @@ async def test_a_stalled_guest_holds_little_memory_and_catches_up(stall, monkeyp
         sent = guest._channel.get_write_buffer_size() + len(gm.received)
         for _ in range(60):
             game.play("")
-            await asyncio.sleep(0.02)
+            await painted(guest.app)
         assert guest._channel.get_write_buffer_size() < 3 * MAX_UNSENT
         monkeypatch.undo()
         gm.connection._transport.resume_reading()
@@ -201,3 +201,15 @@ async def test_a_full_table_refuses_more_but_makes_room_for_an_empty_seat():
         async with host.join("Issia") as issia:
             await issia.sees("▶ Issia")
             assert len(host.online) == 64
+
+
+async def round_trip(guest):
+    """The host refuses a second session, which it can do only after reading all before it."""
+    with pytest.raises(asyncssh.ChannelOpenError):
+        await guest.connection.create_process()
+
+
+async def painted(app):
+    done = asyncio.Event()
+    app.screen.call_after_refresh(done.set)
+    await done.wait()

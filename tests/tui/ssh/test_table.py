@@ -1,6 +1,5 @@
 """Playing over SSH."""
 
-import asyncio
 import re
 import shutil
 import stat
@@ -13,14 +12,15 @@ from barsoom.session.seats import Seat
 from barsoom.session.table import Table
 from barsoom.storage.saves import read_save
 from barsoom_tui.home_folder import home_folder
+from barsoom_tui.shell.roster import Roster
 from barsoom_tui.ssh.host import Host
-from barsoom_tui.ssh.roster import Roster
 from tests.sitting import sit_chase
 from tests.support import FIXTURES, GWORLS, ISSIA, KICKAHA, NOVICE, Game, scenario
 from tests.terminals import BARSOOM, hosting, on_pty, openssh, over_ssh, start_host
 
 
-async def test_a_whole_chase_with_a_gm_two_players_and_a_spectator():
+async def test_a_whole_chase_with_a_gm_two_players_and_a_spectator(monkeypatch):
+    monkeypatch.setattr("barsoom.session.viewer.REACTION_SECONDS", 0)
     game = Game([ISSIA, KICKAHA], [GWORLS], refuge_round=1)
     async with (
         hosting(game) as host,
@@ -37,7 +37,6 @@ async def test_a_whole_chase_with_a_gm_two_players_and_a_spectator():
         await issia.sees("Kickaha fait des grands bonds")
         issia.send("111\r")
         await gm.sees("▶ Gworls · pace")
-        await asyncio.sleep(0.5)
         gm.send("441\r")
         await issia.sees("▶ Issia · équilibre")
         issia.send("3111\r")
@@ -109,7 +108,7 @@ async def test_a_player_can_only_play_their_own_pawn():
 
 
 async def test_the_gm_hosts_from_a_running_chase_then_renews_and_closes_a_seat(monkeypatch):
-    monkeypatch.setattr("barsoom_tui.ui.screens.seats.DEFAULT_PORT", 0)
+    monkeypatch.setattr("barsoom_tui.features.chase.seats.DEFAULT_PORT", 0)
     async with sit_chase(Game()) as gm:
         port, token = re.search(
             r"Issia +ssh -p (\d+) (\S+)@", await gm.press("s", "enter")

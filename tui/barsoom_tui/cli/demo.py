@@ -10,7 +10,7 @@ from barsoom.text.language import Language
 from barsoom_tui.cli import options
 from barsoom_tui.cli.launch import CrashError, require_screen, run_app
 from barsoom_tui.cli.usage import Value, command, number, option
-from barsoom_tui.terminal import Terminal
+from barsoom_tui.kit.terminal import Terminal
 
 DEFAULT_PHRASE = "jadawin"
 IDLE_SECONDS = 90
@@ -42,7 +42,7 @@ def _read_phrase(value: object) -> str:
 )
 def demo(tr: Language, seed: int | None, kiosk: bool, exit_phrase: str, idle: int) -> None:
     from barsoom_tui.demo.stand import StandApp
-    from barsoom_tui.ui.settings import Settings
+    from barsoom_tui.shell.settings import Settings
 
     require_screen()
 

@@ -80,7 +80,7 @@ def host(
 
 
 async def _serve_with_screen(server: "Host") -> None:
-    from barsoom_tui.ui.screens.chase import ChaseScreen
+    from barsoom_tui.features.chase.screen import ChaseScreen
 
     app = local_app(ChaseScreen(Viewer(server.table), server))
     server.code = app.tr.code

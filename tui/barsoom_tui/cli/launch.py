@@ -11,11 +11,11 @@ import click
 from barsoom.base.errors import BarsoomError, InvalidInputError
 from barsoom.base.message import say
 from barsoom_tui.cli.signals import HANG_UP, EndedBySignal, ending_signals
-from barsoom_tui.terminal import SCREENLESS_TERMS, Terminal
+from barsoom_tui.kit.terminal import SCREENLESS_TERMS, Terminal
 
 if TYPE_CHECKING:
-    from barsoom_tui.ui.app import BarsoomApp
-    from barsoom_tui.ui.page import Page
+    from barsoom_tui.kit.page import Page
+    from barsoom_tui.shell.app import BarsoomApp
 
 
 class CrashError(BarsoomError):
@@ -36,14 +36,15 @@ def require_screen() -> None:
 
 def local_app(first: "Page") -> "BarsoomApp":
     """``--lang`` comes before the user's setting, and the setting before the locale."""
-    from barsoom_tui.ui.app import BarsoomApp
-    from barsoom_tui.ui.settings import Settings
+    from barsoom_tui.cli.local_router import LocalRouter
+    from barsoom_tui.shell.app import BarsoomApp
+    from barsoom_tui.shell.settings import Settings
 
     require_screen()
     ctx = click.get_current_context()
     settings = Settings.load()
     code = ctx.meta.get("lang") or settings.language or ctx.obj.code
-    return BarsoomApp(first, Terminal.here(), settings, code)
+    return BarsoomApp(first, LocalRouter(), Terminal.here(), settings, code)
 
 
 async def serve_app(app: "BarsoomApp") -> None:

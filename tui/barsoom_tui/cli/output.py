@@ -19,7 +19,7 @@ from barsoom.storage.saves import DamagedSaveError
 from barsoom.text.columns import bar
 from barsoom.text.exports.spreadsheets import Spreadsheet
 from barsoom.text.language import Language
-from barsoom_tui.terminal import Terminal, to_ascii
+from barsoom_tui.kit.terminal import Terminal, to_ascii
 
 
 def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:

@@ -42,8 +42,8 @@ def play(
             _play_plain(table, tr)
             path = table.path
     else:
-        from barsoom_tui.ui.screens.chase import ChaseScreen
-        from barsoom_tui.ui.screens.opening import resume
+        from barsoom_tui.features.chase.opening import resume
+        from barsoom_tui.features.chase.screen import ChaseScreen
 
         if is_save(source, seed=seed, save=save, rules=rules) and not take_over:
             page = resume(path := Path(source))

@@ -53,6 +53,6 @@ def _show_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
 def root(ctx: click.Context) -> None:
     if not ctx.invoked_subcommand:
         from barsoom_tui.cli.launch import local_app, run_app
-        from barsoom_tui.ui.screens.home import HomeScreen
+        from barsoom_tui.features.home.screen import HomeScreen
 
         run_app(local_app(HomeScreen()))

@@ -17,10 +17,10 @@ from barsoom.session.viewer import Viewer
 from barsoom.storage.scenarios import load_scenario
 from barsoom.text.language import LANGUAGES, language
 from barsoom_tui.demo.tally import Tally
-from barsoom_tui.ui.actions import Action
-from barsoom_tui.ui.canvas import Canvas
-from barsoom_tui.ui.screens.projector import ProjectorScreen
-from barsoom_tui.ui.widgets.panel import Panel
+from barsoom_tui.features.projector.screen import ProjectorScreen
+from barsoom_tui.kit.canvas import Canvas
+from barsoom_tui.kit.panel import Panel
+from barsoom_tui.kit.shortcuts import Shortcut
 
 # Those in which groups pursue: their odds are exact, and take little memory.
 SHOWS = ("mossy-plain", "first-chase", "first-landing")
@@ -78,7 +78,7 @@ class AttractScreen(ProjectorScreen):
     def leave(self) -> None:
         self.viewer.table.close()
 
-    def actions(self) -> list[Action]:
+    def shortcuts(self) -> list[Shortcut]:
         return []
 
     def press_other(self, key: str) -> None:

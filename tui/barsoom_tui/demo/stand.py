@@ -9,10 +9,11 @@ from barsoom.base.reading import fold
 from barsoom_tui.demo.attract import AttractScreen
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.demo.tour_screen import Stand, TourScreen
-from barsoom_tui.terminal import Terminal
-from barsoom_tui.ui.app import BarsoomApp
-from barsoom_tui.ui.page import Page
-from barsoom_tui.ui.settings import Settings
+from barsoom_tui.kit.keyed_screen import KeyedScreen
+from barsoom_tui.kit.terminal import Terminal
+from barsoom_tui.router import Router
+from barsoom_tui.shell.app import BarsoomApp
+from barsoom_tui.shell.settings import Settings
 
 
 class StandApp(BarsoomApp):
@@ -29,7 +30,7 @@ class StandApp(BarsoomApp):
     ) -> None:
         self.tally = Tally()
         self.attract = AttractScreen(seed, self.tally, self.welcome)
-        super().__init__(self.attract, terminal, settings, code, owns_machine=False)
+        super().__init__(self.attract, Router(), terminal, settings, code, owns_machine=False)
         self._usual = (code, settings.theme)
         self._seeds = Random(seed)
         self._idle_seconds = idle_seconds
@@ -68,7 +69,7 @@ class StandApp(BarsoomApp):
         else:
             super().receive(event)
 
-    def close(self, page: Page, then: Page | None = None) -> None:
+    def close(self, page: KeyedScreen, then: KeyedScreen | None = None) -> None:
         if page is not self.attract or not self._phrase:
             super().close(page, then)
 

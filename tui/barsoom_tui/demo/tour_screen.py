@@ -12,18 +12,19 @@ from barsoom.base.message import Message, join, say
 from barsoom.session import odds
 from barsoom.session.odds_thread import ask
 from barsoom.session.table import Table, seed_or_fresh
+from barsoom_tui.board.board import Board
+from barsoom_tui.board.board_page import BoardPage, Rows
 from barsoom_tui.demo.chapters import new_tour
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.demo.tour import HERO
-from barsoom_tui.ui.actions import CHASE_KEYS, Action
-from barsoom_tui.ui.board import Board
-from barsoom_tui.ui.canvas import Span
-from barsoom_tui.ui.dialogs import Choice
-from barsoom_tui.ui.screens.rolling import RollPrompt
-from barsoom_tui.ui.screens.table_page import BoardPage, Rows
-from barsoom_tui.ui.widgets.bars import KeyBar
-from barsoom_tui.ui.widgets.prompt import PromptPanel
-from barsoom_tui.ui.widgets.text import TextPanel
+from barsoom_tui.features.chase.rolling import RollPrompt
+from barsoom_tui.kit.bars import KeyBar
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.dialogs import Choice
+from barsoom_tui.kit.prompt import PromptPanel
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import TextPanel
+from barsoom_tui.shell.chase_keys import CHASE_KEYS
 
 GUIDE_ROWS = 7
 
@@ -102,22 +103,22 @@ class TourScreen(BoardPage):
             return Rows(max(1, room), 0, 0, log=False)
         return Rows(0, 3, max(1, min(12, room - 3)), log=False)
 
-    def actions(self) -> list[Action]:
+    def shortcuts(self) -> list[Shortcut]:
         at, stand = self.tour.at, self.stand
-        actions = [
-            Action("enter space", None, self._go_on),
-            Action("right down tab", None, partial(self._turn, 1)),
-            Action("left up shift+tab", None, partial(self._turn, -1)),
-            Action("f", CHASE_KEYS["language"].label, self.app.switch_language),
-            Action("b pageup", say("step back"), partial(self._go, at - 1)),
-            Action("s pagedown", say("skip"), partial(self._go, at + 1)),
-            Action("c", say("chapters"), self._chapters),
+        shortcuts = [
+            Shortcut("enter space", None, self._go_on),
+            Shortcut("right down tab", None, partial(self._turn, 1)),
+            Shortcut("left up shift+tab", None, partial(self._turn, -1)),
+            Shortcut("f", CHASE_KEYS["language"].label, self.app.switch_language),
+            Shortcut("b pageup", say("step back"), partial(self._go, at - 1)),
+            Shortcut("s pagedown", say("skip"), partial(self._go, at + 1)),
+            Shortcut("c", say("chapters"), self._chapters),
         ]
         if not stand:
-            return [*actions, Action("q escape", say("leave"), self.close)]
-        actions.append(Action("k", say("contrast"), self.app.switch_contrast))
-        actions.append(Action("escape", say("next visitor"), stand.reset))
-        return [*actions, Action("q", say("quit"), stand.quit)] if stand.quit else actions
+            return [*shortcuts, Shortcut("q escape", say("leave"), self.close)]
+        shortcuts.append(Shortcut("k", say("contrast"), self.app.switch_contrast))
+        shortcuts.append(Shortcut("escape", say("next visitor"), stand.reset))
+        return [*shortcuts, Shortcut("q", say("quit"), stand.quit)] if stand.quit else shortcuts
 
     def press(self, key: str) -> None:
         self.prompt.tell()

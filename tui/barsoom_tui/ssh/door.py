@@ -4,28 +4,55 @@ asyncssh refuses every kind of forwarding unless a server asks for it.
 """
 
 import asyncio
-from typing import TYPE_CHECKING
+from collections import Counter
 
 import asyncssh
 
 from barsoom.base.message import Message, say
 from barsoom.session.seats import Seat
-from barsoom.session.viewer import Viewer
+from barsoom.session.table import Table
 from barsoom.text.language import language
+from barsoom_tui.kit.terminal import to_ascii
+from barsoom_tui.shell.roster import Roster
 from barsoom_tui.ssh.guest import Guest
-from barsoom_tui.terminal import to_ascii
-
-if TYPE_CHECKING:
-    from barsoom_tui.ssh.host import Host
 
 MAX_CONNECTIONS = 64
 REFUSAL_SECONDS = 0.3
 PARTING_SECONDS = 1.0
 
 
+class Hall:
+    """All the doors to one table."""
+
+    def __init__(self, table: Table, code: str) -> None:
+        """``code`` is the language of a guest whose client names none."""
+        self.table = table
+        self.code = code
+        self.roster = Roster(table)
+        self.doors: list[Door] = []
+
+    @property
+    def online(self) -> list[Seat]:
+        """One entry for each connection."""
+        return [door.seat for door in self.doors if door.seat]
+
+    def make_room(self, seat: Seat) -> bool:
+        """At a full table, an empty seat takes a place from the most crowded one."""
+        crowded, count = Counter(self.online).most_common(1)[0]
+        if seat in self.online or count < 2:
+            return False
+        next(door for door in self.doors if door.seat == crowded).send_away(
+            say("The table is full.")
+        )
+        return True
+
+    def welcome(self, seat: Seat, connection: asyncssh.SSHServerConnection) -> Guest:
+        raise NotImplementedError
+
+
 class Door(asyncssh.SSHServer):
-    def __init__(self, host: "Host") -> None:
-        self.host = host
+    def __init__(self, hall: Hall) -> None:
+        self.hall = hall
         self.seat: Seat | None = None
         self.holder: str | None = None
         self.guest: Guest | None = None
@@ -33,11 +60,11 @@ class Door(asyncssh.SSHServer):
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self.connection = conn
-        self.host.doors.append(self)
+        self.hall.doors.append(self)
         # Logins are counted apart from seats, and the oldest gives way, so they lock nobody out.
-        waiting = [door for door in self.host.doors if not door.seat]
+        waiting = [door for door in self.hall.doors if not door.seat]
         if len(waiting) > MAX_CONNECTIONS:
-            self.host.doors.remove(waiting[0])
+            self.hall.doors.remove(waiting[0])
             waiting[0].connection.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -49,10 +76,10 @@ class Door(asyncssh.SSHServer):
             self.connection.abort()
             return True
         self._tried = True
-        seat = self.host.roster.seat_of(username)
-        if seat and (len(self.host.online) < MAX_CONNECTIONS or self.host.make_room(seat)):
-            self.seat, self.holder = seat, self.host.roster.holder(seat)
-            self.host.table.announce()
+        seat = self.hall.roster.seat_of(username)
+        if seat and (len(self.hall.online) < MAX_CONNECTIONS or self.hall.make_room(seat)):
+            self.seat, self.holder = seat, self.hall.roster.holder(seat)
+            self.hall.table.announce()
             return False
         refusal = (
             say("The table is full.")
@@ -60,7 +87,7 @@ class Door(asyncssh.SSHServer):
             else say("This line is wrong, or it was renewed. Ask the GM for yours.")
         )
         # Nothing is known yet of the client's terminal.
-        text = to_ascii(language(self.host.code)(refusal))
+        text = to_ascii(language(self.hall.code)(refusal))
         self.connection.send_auth_banner(f"{text}\n")
         await asyncio.sleep(REFUSAL_SECONDS)
         # Left to go on, a client would ask for a password that does not exist.
@@ -70,7 +97,7 @@ class Door(asyncssh.SSHServer):
     def session_requested(self) -> Guest | bool:
         if self.guest or not self.seat:
             return False
-        self.guest = Guest(self.host, Viewer(self.host.table, self.seat), self.connection)
+        self.guest = self.hall.welcome(self.seat, self.connection)
         return self.guest
 
     def send_away(self, reason: Message) -> None:
@@ -82,8 +109,8 @@ class Door(asyncssh.SSHServer):
         )
 
     def _unseat(self) -> None:
-        if self in self.host.doors:
-            self.host.doors.remove(self)
+        if self in self.hall.doors:
+            self.hall.doors.remove(self)
         if self.seat:
             self.seat = None
-            self.host.table.announce()
+            self.hall.table.announce()

@@ -11,8 +11,8 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
+from barsoom_tui.kit.keyboard import Keyboard
 from barsoom_tui.ssh.wire import Wire
-from barsoom_tui.ui.keyboard import Keyboard
 
 # The other screen, no cursor, no wrapping, bracketed paste, and clicks but no mouse motion.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1006h"

@@ -5,7 +5,6 @@ import contextvars
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 import asyncssh
 
@@ -18,17 +17,16 @@ from barsoom.storage.files import LINE_ENCODINGS, decode
 from barsoom.text.language import language, locale_language
 from barsoom.text.parsing.lines import Ask
 from barsoom_tui.crashes import report_crash
+from barsoom_tui.features.chase.screen import ChaseScreen
+from barsoom_tui.kit.terminal import SCREENLESS_TERMS, Terminal
 from barsoom_tui.plain import PlainGame
+from barsoom_tui.router import Router
+from barsoom_tui.shell.app import BarsoomApp
+from barsoom_tui.shell.hosting import Hosting
+from barsoom_tui.shell.settings import Settings
 from barsoom_tui.ssh.driver import ChannelDriver
 from barsoom_tui.ssh.line_discipline import LineDiscipline
 from barsoom_tui.ssh.wire import Wire
-from barsoom_tui.terminal import SCREENLESS_TERMS, Terminal
-from barsoom_tui.ui.app import BarsoomApp
-from barsoom_tui.ui.screens.chase import ChaseScreen
-from barsoom_tui.ui.settings import Settings
-
-if TYPE_CHECKING:
-    from barsoom_tui.ssh.host import Host
 
 SECONDS_A_LINE = 0.01
 
@@ -37,8 +35,16 @@ class Guest(asyncssh.SSHServerSession[bytes]):
     """Commands and subsystems are refused, as asyncssh does by default."""
 
     def __init__(
-        self, host: "Host", viewer: Viewer, connection: asyncssh.SSHServerConnection
+        self,
+        host: Hosting,
+        viewer: Viewer,
+        connection: asyncssh.SSHServerConnection,
+        code: str,
+        tasks: set[asyncio.Task[None]],
     ) -> None:
+        """``code`` is the language for a client that names none. ``tasks`` holds this one's."""
+        self._code = code
+        self._tasks = tasks
         self.host = host
         self.viewer = viewer
         self.app: BarsoomApp | None = None
@@ -59,8 +65,8 @@ class Guest(asyncssh.SSHServerSession[bytes]):
             self._discipline = LineDiscipline(self.wire, echoes)
         # A fresh context, or this app would take another for the active one.
         task = asyncio.get_running_loop().create_task(self._serve(), context=contextvars.Context())
-        self.host.tasks.add(task)
-        task.add_done_callback(self.host.tasks.discard)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
         (self._discipline or self.wire).receive(data)
@@ -84,7 +90,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
 
     async def _serve(self) -> None:
         environment = self._environment()
-        code = locale_language(environment) or self.host.code
+        code = locale_language(environment) or self._code
         status, terminal = 0, Terminal.of(environment)
         try:
             if self._channel.get_terminal_type() is None or self._discipline:
@@ -115,6 +121,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         self.wire.resize(*self._channel.get_terminal_size()[:2])
         self.app = BarsoomApp(
             ChaseScreen(self.viewer, self.host),
+            Router(),
             terminal,
             Settings(),
             code,
@@ -137,7 +144,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
                 return await asyncio.wrap_future(ask(partial(game.answer, question)))
             return game.answer(question)
 
-        viewer, table = self.viewer, self.host.table
+        viewer, table = self.viewer, self.viewer.table
         wake = partial(asyncio.get_running_loop().call_soon_threadsafe, wire.wake.set)
         table.listeners.append(wake)
         table.odds_listeners.append(wake)

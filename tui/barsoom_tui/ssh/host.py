@@ -3,7 +3,6 @@
 import asyncio
 import ipaddress
 import socket
-from collections import Counter
 
 import asyncssh
 
@@ -12,24 +11,21 @@ from barsoom.base.message import Message, say
 from barsoom.base.reading import quote
 from barsoom.session.seats import Seat
 from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.storage.files import cause_of, located, read_bytes, write_over
 from barsoom_tui.home_folder import home_folder
 from barsoom_tui.ssh.addresses import own_addresses
-from barsoom_tui.ssh.door import Door
-from barsoom_tui.ssh.roster import Roster
+from barsoom_tui.ssh.door import Door, Hall
+from barsoom_tui.ssh.guest import Guest
 
 # A first-time guest is asked about the host's key, and may well compare it with the GM.
 LOGIN_SECONDS = 60.0
 KEEPALIVE_SECONDS = 20
 
 
-class Host:
+class Host(Hall):
     def __init__(self, table: Table, code: str) -> None:
-        """``code`` is the language of a guest whose client names none."""
-        self.table = table
-        self.code = code
-        self.roster = Roster(table)
-        self.doors: list[Door] = []
+        super().__init__(table, code)
         self.tasks: set[asyncio.Task[None]] = set()
         self.address, self.port = "", 0
         self._key = _host_key()
@@ -39,10 +35,8 @@ class Host:
     def fingerprint(self) -> str:
         return self._key.get_fingerprint()
 
-    @property
-    def online(self) -> list[Seat]:
-        """One entry for each connection."""
-        return [door.seat for door in self.doors if door.seat]
+    def welcome(self, seat: Seat, connection: asyncssh.SSHServerConnection) -> Guest:
+        return Guest(self, Viewer(self.table, seat), connection, self.code, self.tasks)
 
     async def listen(self, address: str, port: int) -> None:
         self.roster.seats()
@@ -114,16 +108,6 @@ class Host:
     def remove(self, seat: Seat) -> None:
         self.roster.revoke(seat)
         self._send_away(seat, None)
-
-    def make_room(self, seat: Seat) -> bool:
-        """At a full table, an empty seat takes a place from the most crowded one."""
-        crowded, count = Counter(self.online).most_common(1)[0]
-        if seat in self.online or count < 2:
-            return False
-        next(door for door in self.doors if door.seat == crowded).send_away(
-            say("The table is full.")
-        )
-        return True
 
     def close(self) -> None:
         if self._server:

@@ -1,0 +1,98 @@
+"""The panels of a chase, laid out for the size of the terminal."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from barsoom.session.viewer import Viewer
+from barsoom_tui.board.dice import DicePanel
+from barsoom_tui.board.log import LogPanel
+from barsoom_tui.board.pawns import PawnsPanel
+from barsoom_tui.board.stage import Stage
+from barsoom_tui.board.table_page import TablePage
+from barsoom_tui.board.track import TrackPanel
+from barsoom_tui.kit.bars import TitleBar
+from barsoom_tui.kit.panel import ALL_THE_WAY
+from barsoom_tui.kit.shortcuts import Shortcut
+
+WIDE = 140
+LEAST_STAGE = 8
+AUTOPLAY_SECONDS = 0.5
+
+
+class Rows(NamedTuple):
+    """The height of each band of a board. The log, if there is one, takes the rest."""
+
+    stage: int
+    track: int
+    middle: int
+    log: bool = True
+
+
+class BoardPage(TablePage):
+    """The track, the dice, the pawns and the log, above what ``below`` adds."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer)
+        self.stage = Stage()
+        self.track = TrackPanel()
+        self.dice = DicePanel("either")
+        self.next_dice = DicePanel("pending")
+        self.pawns = PawnsPanel()
+        self.story = LogPanel()
+        self.middle = Horizontal(self.dice, self.next_dice, self.pawns, classes="row")
+        self._laid_out: object = None
+
+    def below(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(self.chase_title, self.marks)
+        yield from (self.stage, self.track, self.middle, self.story)
+        yield from self.below()
+
+    def fill(self) -> None:
+        super().fill()
+        self._lay_out()
+
+    def scrolling(self) -> list[Shortcut]:
+        def turn(rows: int) -> None:
+            for panel in (self.track, self.pawns, self.dice):
+                panel.turn(rows)
+
+        return [
+            Shortcut("up", None, lambda: turn(-1)),
+            Shortcut("down", None, lambda: turn(1)),
+            Shortcut("pageup", None, lambda: self.story.turn(3 - max(4, self.story.size.height))),
+            Shortcut("pagedown", None, lambda: self.story.turn(max(4, self.story.size.height) - 3)),
+            Shortcut("home", None, lambda: self.story.turn(-ALL_THE_WAY)),
+            Shortcut("end", None, lambda: self.story.turn(ALL_THE_WAY)),
+        ]
+
+    def share_rows(self, width: int, height: int) -> Rows:
+        """First the least that each panel needs, then what is left."""
+        room = height - 4
+        log = 5 if room >= 17 else 3
+        middle = max(5, min(9, room - log - 3))
+        track = max(3, min(self.track.rows_wanted(width), room - log - middle, max(6, room // 3)))
+        spare = room - log - middle - track
+        pawns = len(self.board.view.pawns)
+        wanted = max(2 + pawns, max(12, min(14, 2 + 2 * pawns)) if spare >= 16 else 9)
+        more = max(0, min(wanted - middle, spare // 2))
+        spare -= more
+        stage = max(LEAST_STAGE, min(18, spare * 2 // 3)) if spare >= LEAST_STAGE + 3 else 0
+        return Rows(stage, track, middle + more)
+
+    def _lay_out(self) -> None:
+        rows, wide = self.share_rows(*self.app.size), self.app.size.width >= WIDE
+        if (rows, wide) != self._laid_out:
+            self._laid_out = (rows, wide)
+            for widget, height in zip((self.stage, self.track, self.middle), rows, strict=False):
+                widget.styles.height, widget.display = height, bool(height)
+            self.story.display = rows.log
+            self.next_dice.display = wide
+            self.dice.shows = "last" if wide else "either"
+            self.pawns.styles.width = "1.2fr" if wide else "1fr"

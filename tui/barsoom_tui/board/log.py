@@ -1,0 +1,59 @@
+"""The chase in sentences. Only the rows on show are ever told, however long it gets."""
+
+from barsoom.base.message import say
+from barsoom.text.columns import wrap
+from barsoom_tui.board.board import Passage
+from barsoom_tui.board.panel import BoardPanel
+from barsoom_tui.board.tones import TONES
+from barsoom_tui.kit.canvas import Canvas, Span
+from barsoom_tui.kit.text import inked
+
+_SIGNS = {"good": "+", "bad": "!", "gm": "»", "fault": "!"}
+
+
+class LogPanel(BoardPanel):
+    """``first_row`` counts down from 0 at the newest row."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._setting: object = None
+        self._newest: object = None
+        self._told: dict[object, list[Span]] = {}
+
+    def draw(self, canvas: Canvas) -> None:
+        board, width, room = self.board, canvas.width - 4, max(0, canvas.height - 2)
+        if (setting := (width, self.tr, board.secrets)) != self._setting:
+            self._setting, self._told = setting, {}
+        if board.bookmark is not self._newest:
+            self._newest, self.first_row = board.bookmark, 0
+        back = max(0, -self.first_row)
+        rows: list[Span] = []
+        told = {}
+        for passage in board.passages():
+            known = self._told.get(passage.bookmark) if passage.settled else None
+            rows[:0] = told[passage.bookmark] = known or self._tell(passage, width)
+            if len(rows) >= room + back:
+                break
+        self._told = told
+        back = min(back, max(0, len(rows) - room))
+        self.first_row = -back
+        canvas.frame(self.tr(say("Log")), self.pointed_at)
+        for y, row in enumerate(rows[max(0, len(rows) - back - room) : len(rows) - back], 1):
+            canvas.write(2, y, [row], canvas.width - 2)
+        if back:
+            canvas.put_right(canvas.width - 2, canvas.height - 1, f" ▼{back} ", "accent")
+
+    def _tell(self, passage: Passage, width: int) -> list[Span]:
+        rows: list[Span] = []
+        if passage.opens_the_log:
+            description = self.board.description(self.tr.code)
+            rows = inked(wrap(" ".join(description.split()), width), "dim") if description else []
+        for line in passage.lines():
+            text = self.tr(line.text)
+            text = (
+                f"── {text} ──"
+                if line.tone == "heading"
+                else f"{_SIGNS.get(line.tone, ' ')} {text}"
+            )
+            rows += [(row, TONES[line.tone]) for row in wrap(text, width, "    ")]
+        return rows

@@ -1,0 +1,15 @@
+"""A panel that draws its screen's board."""
+
+from barsoom_tui.board.board import Board
+from barsoom_tui.board.table_page import TablePage
+from barsoom_tui.kit.panel import Panel
+
+SIDE_INKS = {"pursued": "accent bold", "pursuers": "bad bold"}
+
+
+class BoardPanel(Panel):
+    screen: TablePage
+
+    @property
+    def board(self) -> Board:
+        return self.screen.board

@@ -1,0 +1,93 @@
+"""Every pawn, with its meters, its penalty and whether it owes a roll."""
+
+from rich.cells import cell_len
+
+from barsoom.base.message import join, say
+from barsoom.chase.views import PawnView
+from barsoom.text import words
+from barsoom_tui.board.panel import SIDE_INKS, BoardPanel
+from barsoom_tui.kit.canvas import Canvas, Span, fit
+
+OWN_DICE = "*"
+ONLINE = "@"
+
+
+def meter(ticked: int, boxes: int, width: int, ink: str) -> list[Span]:
+    if boxes > width:
+        return [(f"{ticked}/{boxes}", ink if ticked else "dim")]
+    return [("■" * ticked, ink), ("□" * (boxes - ticked), "frame")]
+
+
+class PawnsPanel(BoardPanel):
+    def __init__(self) -> None:
+        super().__init__()
+        self._followed: object = None
+
+    def draw(self, canvas: Canvas) -> None:
+        view, pending = self.board.view, self.board.pending
+        pawns = list(view.pawns.values())
+        wide = canvas.width >= 56
+        boxes = max(view.rules.exhaustion_boxes, view.rules.wound_boxes)
+        self._meter = max(11 if wide else 7, boxes + 1 if boxes <= canvas.width // 5 else 0)
+        longest = max((cell_len(pawn.name + self._marks(pawn)) for pawn in pawns), default=0)
+        self._left = 7 + max(6, min(longest, canvas.width - 2 * self._meter - 13 - 14 * wide))
+        canvas.frame(self.tr(say("Pawns")), self.pointed_at)
+        heads = (say("exhaustion") if wide else say("tired"), say("wounds"))
+        for rank, head in enumerate(heads):
+            canvas.put(self._left + rank * self._meter - 1, 0, f" {self.tr(head)} ", "dim")
+        follow = (
+            list(view.pawns).index(pending.pawn) if pending and pending != self._followed else None
+        )
+        self._followed = pending
+        roomy = wide and 2 * len(pawns) <= canvas.height - 2
+        for rank, index in enumerate(self.window(canvas, len(pawns), canvas.height - 2, follow)):
+            self._draw_pawn(canvas, 1 + rank * (1 + roomy), pawns[index], wide)
+            if roomy:
+                details = [(self._details(pawns[index]), "dim")]
+                canvas.write(6, 2 + 2 * rank, details, canvas.width - 2)
+
+    def _marks(self, pawn: PawnView) -> str:
+        return OWN_DICE * pawn.own_dice + ONLINE * (pawn.id in self.board.online)
+
+    def _draw_pawn(self, canvas: Canvas, y: int, pawn: PawnView, wide: bool) -> None:
+        board, own, rules = self.board, pawn.character, self.board.view.rules
+        if board.view.owed_by(pawn.id):
+            is_next = board.pending and board.pending.pawn == pawn.id
+            canvas.put(2, y, "▶" if is_next else "▷", "accent bold" if is_next else "dim")
+        canvas.put(4, y, pawn.letter, SIDE_INKS[pawn.side])
+        marks = self._marks(pawn)
+        name = fit(pawn.name, self._left - 7 - len(marks))
+        canvas.write(6, y, [(name, "ink" if pawn.running else "dim"), (marks, "gm bold")])
+        rest: list[Span] = []
+        if own:
+            room = self._meter - 1
+            tired = meter(own.meters.exhaustion, rules.exhaustion_boxes, room, "accent")
+            canvas.write(self._left, y, tired)
+            hurt = meter(own.meters.wounds, rules.wound_boxes, room, "bad")
+            canvas.write(self._left + self._meter, y, hurt)
+            if own.collapsed:
+                rest.append((self.tr(say("down")) + " ", "bad bold"))
+            elif own.penalty:
+                rest.append((f"+{own.penalty} ", "bad bold"))
+        else:
+            speed = self.tr(say("speed {speed}", speed=pawn.speed))
+            canvas.write(self._left, y, [(speed, "dim")], canvas.width - 2)
+        if pawn.modifier:
+            rest.append((f"({pawn.modifier:+d}) ", "gm bold"))
+        x = canvas.write(self._left + 2 * self._meter, y, rest, canvas.width - 1)
+        if own and not own.collapsed:
+            gait = self.tr(join(pawn.speed, words.GAITS[own.gait]) if wide else join(pawn.speed))
+            start = max(x, self._left + 2 * self._meter + 3)
+            if wide or start + len(gait) < canvas.width:
+                canvas.write(start, y, [(gait, "dim")], canvas.width - 1)
+
+    def _details(self, pawn: PawnView) -> str:
+        own = pawn.character
+        if not own:
+            parts = [words.count_dice(self.board.view.rules.ladder[pawn.speed])]
+        else:
+            parts = [
+                say("{skill}: {mastery}", skill=words.SKILLS[skill], mastery=words.MASTERIES[level])
+                for skill, level in own.masteries.items()
+            ]
+        return " · ".join([*map(self.tr, parts), *filter(None, [pawn.modifier_reason])])

@@ -1,0 +1,195 @@
+"""The moon in side view. Every arc is drawn to one scale, in both height and length."""
+
+from collections.abc import Sequence
+from math import pi, sin
+from typing import Literal, NamedTuple
+
+from rich.cells import cell_len
+
+from barsoom.base.message import say
+from barsoom.chase import events as e
+from barsoom.chase.views import PawnView
+from barsoom.rules.gaits import Stride
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom_tui.board.moon import draw_moon, ground_row
+from barsoom_tui.board.panel import BoardPanel
+from barsoom_tui.kit.canvas import Canvas, fit
+
+Pose = Literal["leap", "fly", "run", "stand", "fallen"]
+
+APEX = 0.5
+LAST_PLACE = 0.97
+# A cell is about twice as high as it is wide.
+CELL_ASPECT = 2
+
+# Each pose has one or two frames, large and small. All face left.
+_LARGE: dict[Pose, tuple[str, ...]] = {
+    "leap": (".##..... .##...#. ######.. ..##.... ..###... .##..### .#......",),
+    "fly": (
+        ".....#.....# ....##...##. ....###.###. .##.######.. ###########. ....####..##",
+        "............ ............ .##......... ###########. ....#####.## .....###.... "
+        "......##....",
+    ),
+    "run": (
+        ".##.....##... ####...####.. .####...####. #.###..#.###. ..#.#....#.#. .#...#..#...#",
+        ".##.....##... ####...####.. .####...####. .####...####. ...##.....##. ...##.....##.",
+    ),
+    "stand": (".##. .##. #### #### .##. .##. #..#",),
+    "fallen": ("#.#....#. .#....#.. ##.####.# #########",),
+}
+_SMALL: dict[Pose, tuple[str, ...]] = {
+    "leap": (".#... ###.. .###. #...#",),
+    "fly": ("..#...# ..##.## ######. ...#..#",),
+    "run": (".#...#. ###.### .##..## #.#.#.#",),
+    "stand": (".#. ### .#. #.#",),
+    "fallen": ("#...#. ######",),
+}
+
+
+class Figure(NamedTuple):
+    """``place`` runs from 0 at the left edge to 1 at the right."""
+
+    name: str
+    sign: str
+    ink: str
+    place: float
+    pose: Pose
+    stride: Stride | None = None
+
+    @property
+    def measure(self) -> str:
+        leaps = self.pose == "leap" and self.stride
+        return f"{leaps.height}×{leaps.length} m" if leaps else ""
+
+
+def draw_figures(
+    canvas: Canvas, figures: Sequence[Figure], highest: int, leap: float, paints: bool
+) -> None:
+    """``highest`` is the leap that fills the sky, in metres; ``leap`` counts the leaps made."""
+    ground = ground_row(canvas)
+    sprites = _LARGE if canvas.height >= 13 else _SMALL
+    sky = max(1, ground - (4 if sprites is _LARGE else 2))
+    rows_per_metre = min(sky, canvas.width / 9) / highest
+    columns = [round(figure.place * (canvas.width - 1)) for figure in figures]
+    for figure, x in zip(figures, columns, strict=True):
+        if figure.pose == "leap" and figure.stride:
+            _draw_arc(canvas, x, figure.stride, rows_per_metre, leap % 1, figure.ink)
+    placed = sorted(zip(columns, figures, strict=True), key=lambda each: each[0])
+    for x, figure in placed:
+        height = 0.0
+        if figure.pose == "leap" and figure.stride:
+            height = _rise(leap % 1) * (figure.stride.height or 0) * rows_per_metre
+        elif figure.pose == "fly":
+            height = sky * (0.85 + 0.1 * sin(2 * pi * leap))
+        frames = sprites[figure.pose]
+        bitmap = frames[int((leap - APEX) * 6) % len(frames)].split()
+        if paints:
+            top = round(2 * (ground - height)) - len(bitmap)
+            canvas.pixels(x - len(bitmap[0]) // 2, top, bitmap, figure.ink)
+        else:
+            canvas.put_centred(x, round(ground - height) - 1, figure.sign, f"{figure.ink} bold")
+    _draw_labels(canvas, [(x, figure) for x, figure in placed if figure.name])
+
+
+def _draw_labels(canvas: Canvas, placed: Sequence[tuple[int, Figure]]) -> None:
+    """Every figure keeps a label: the more they are, the shorter it gets, down to its letter."""
+    ground = ground_row(canvas)
+    rows = max(1, canvas.height - ground)
+    wordings = (
+        [f"{fit(figure.name, 22)} {figure.measure}".strip() for _, figure in placed],
+        *([fit(figure.name, width) for _, figure in placed] for width in (22, 14, 10)),
+        [figure.sign for _, figure in placed],
+        [figure.sign[1:-1] for _, figure in placed],
+    )
+    for labels in wordings:
+        lines: list[list[tuple[int, str]]] = [[] for _ in range(rows)]
+        ends = [0] * rows
+        for (x, _), label in zip(placed, labels, strict=True):
+            start = max(0, x - cell_len(label) // 2)
+            row = next((at for at, end in enumerate(ends) if end <= start), ends.index(min(ends)))
+            lines[row].append((max(start, ends[row]), label))
+            ends[row] = max(start, ends[row]) + cell_len(label) + 1
+        if all(sum(cell_len(label) + 1 for _, label in line) <= canvas.width for line in lines):
+            break
+    for y, line in enumerate(lines, ground):
+        # Those pushed past the right edge push the others back.
+        edge = canvas.width + 1
+        for start, label in reversed(line):
+            edge = min(start, edge - cell_len(label) - 1)
+            canvas.put(edge - 1, y, f" {label} ", "pip bold")
+
+
+def _rise(along: float) -> float:
+    return 4 * along * (1 - along)
+
+
+def _draw_arc(canvas: Canvas, x: int, stride: Stride, scale: float, along: float, ink: str) -> None:
+    length = max(1, round((stride.length or 0) * scale * CELL_ASPECT))
+    take_off, ground = x + round(along * length), ground_row(canvas)
+    for step in range(length + 1):
+        height = _rise(step / length) * (stride.height or 0) * scale
+        canvas.put(take_off - step, ground - 1 - int(height), "•" if ground > 16 else "·", ink)
+
+
+class Stage(BoardPanel):
+    """Each pursuer stands on its nearest zone in any lane."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.leap = APEX
+
+    def draw(self, canvas: Canvas) -> None:
+        view, paints = self.board.view, self.app.paintbox.paints
+        draw_moon(canvas, round(self.leap * 24), paints)
+        characters = [pawn.character for pawn in view.pawns.values() if pawn.character]
+        highest = max((own.strides["great"].height or 1 for own in characters), default=1)
+        draw_figures(canvas, self._figures(), highest, self.leap, paints)
+        if self.pointed_at:
+            canvas.frame(self.tr(say("The moon")), heavy=True)
+
+    def _figures(self) -> list[Figure]:
+        view = self.board.view
+        quarries = view.side("pursued")
+        front = min(0.42, 0.1 + 0.1 * len(quarries))
+        figures = [
+            self._figure(pawn, front - (front - 0.04) * rank / len(quarries))
+            for rank, pawn in enumerate(reversed(quarries))
+        ]
+        lanes = [pawn.lane for pawn in quarries if pawn.lane]
+        lanes = [lane for lane in lanes if not lane.outcome] or lanes
+        place = 0.0
+        zones = {
+            pawn.id: min((lane.zones[pawn.id] for lane in lanes), default=view.rules.lost_zone)
+            for pawn in view.side("pursuers")
+        }
+        gap = min(0.09, (LAST_PLACE - front - 0.08) / max(1, len(zones)))
+        for rank, pursuer in enumerate(sorted(zones, key=zones.__getitem__), 1):
+            behind = (zones[pursuer] - QUARRY_ZONE) / (view.rules.lost_zone - QUARRY_ZONE)
+            place = max(place + gap, front + 0.08 + (0.8 - front) * behind)
+            # A crowd on one zone spreads out, and leaves room for those behind it.
+            place = min(place, LAST_PLACE - gap * (len(zones) - rank))
+            figures.append(self._figure(view.pawns[pursuer], place))
+        return figures
+
+    def _figure(self, pawn: PawnView, place: float) -> Figure:
+        board, own = self.board, pawn.character
+        sign, name, stride = pawn.letter, pawn.name, None
+        moving = board.view.phase == "chase" and pawn.running
+        moving |= bool(pawn.lane and pawn.lane.outcome == "escaped")
+        pose: Pose = "run"
+        if own:
+            stride = own.strides.get(own.gait)
+            pose = "stand" if not moving else "fly" if own.gait == "fly" else "leap"
+            if own.carried_by is not None:
+                pose = "fly"
+            if own.collapsed or self._has_fallen(pawn):
+                pose = "fallen"
+        if pawn.side == "pursued":
+            return Figure(name, f"({sign})", "ink", place, pose, stride)
+        return Figure(name, f"[{sign}]", "bad", place, pose, stride)
+
+    def _has_fallen(self, pawn: PawnView) -> bool:
+        last = self.board.last_roll
+        if not last or not last.rolled or last.rolled.roll.pawn != pawn.id:
+            return False
+        return bool(last.rolled.roll.fall) or any(isinstance(each, e.Fell) for each in last.events)

@@ -1,0 +1,147 @@
+"""The zone track: one lane for each pursued pawn."""
+
+from collections import defaultdict
+
+from rich.cells import cell_len
+
+from barsoom.base.message import say
+from barsoom.chase.views import PawnView
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.pawns import PawnId
+from barsoom.text import words
+from barsoom.text.telling.figures import escape_chance
+from barsoom_tui.board.panel import SIDE_INKS, BoardPanel
+from barsoom_tui.kit.canvas import Canvas, fit
+
+SLIDE_STEPS = 4
+SLIDE_SECONDS = 0.04
+
+Zones = dict[tuple[PawnId, PawnId], int]
+# The signs that stand in one column, and whether they are shaken off.
+Stacks = dict[int, tuple[str, bool]]
+
+
+class TrackPanel(BoardPanel):
+    def __init__(self) -> None:
+        super().__init__()
+        self._zones: Zones = {}
+        self._slid_from: Zones = {}
+        self._steps_left = 0
+        self._followed: object = None
+
+    def rows_wanted(self, width: int) -> int:
+        self._measure(width)
+        return 2 + sum(len(self._lane_rows(pawn)) for pawn in self.board.view.side("pursued"))
+
+    def draw(self, canvas: Canvas) -> None:
+        self._measure(canvas.width)
+        self._notice_moves()
+        canvas.frame(self.tr(say("Track")), self.pointed_at)
+        self._draw_scale(canvas)
+        rows = [
+            (pawn, rank, stacks)
+            for pawn in self.board.view.side("pursued")
+            for rank, stacks in enumerate(self._lane_rows(pawn, self._steps_left))
+        ]
+        pending, follow = self.board.pending, None
+        if pending and pending != self._followed:
+            follow = next((at for at, row in enumerate(rows) if row[0].id == pending.pawn), None)
+        self._followed = pending
+        for y, index in enumerate(self.window(canvas, len(rows), canvas.height - 2, follow), 1):
+            pawn, rank, stacks = rows[index]
+            if not rank:
+                self._draw_lane(canvas, y, pawn)
+            for x, (signs, lost) in stacks.items():
+                token = f"[{signs}]" if self._gap >= 4 else signs
+                canvas.put(x - len(token) // 2, y, token, "dim" if lost else SIDE_INKS["pursuers"])
+
+    def _measure(self, width: int) -> None:
+        view = self.board.view
+        longest = max((cell_len(pawn.name) for pawn in view.side("pursued")), default=0)
+        self._names = max(9, min(longest, width // 7))
+        self._start = self._names + 5
+        self._chart = 20 * (width >= 130)
+        room = width - self._start - 16 - self._chart
+        self._gap = max(1, room // (view.rules.lost_zone - 1))
+
+    def _column(self, zone: float) -> int:
+        return self._start + round((zone - QUARRY_ZONE) * self._gap)
+
+    def _notice_moves(self) -> None:
+        zones = {
+            (pawn.id, pursuer): zone
+            for pawn in self.board.view.pawns.values()
+            if pawn.lane
+            for pursuer, zone in pawn.lane.zones.items()
+        }
+        if zones != self._zones:
+            if self.screen.app.settings.motion and zones.keys() == self._zones.keys():
+                if not self._steps_left:
+                    self.set_timer(SLIDE_SECONDS, self._slide)
+                self._slid_from, self._steps_left = self._zones, SLIDE_STEPS
+            self._zones = zones
+
+    def _slide(self) -> None:
+        self._steps_left -= 1
+        if self._steps_left:
+            self.set_timer(SLIDE_SECONDS, self._slide)
+        self.repaint()
+
+    def _lane_rows(self, pawn: PawnView, steps_left: int = 0) -> list[Stacks]:
+        """Pursuers that share a zone stand side by side, and on more rows if need be."""
+        assert pawn.lane
+        if pawn.character and pawn.character.carried_by is not None:
+            return [{}]
+        by_zone: dict[int, list[PawnId]] = defaultdict(list)
+        for pursuer, zone in pawn.lane.zones.items():
+            by_zone[zone].append(pursuer)
+        abreast = max(1, self._gap - (3 if self._gap >= 4 else 1))
+        rows: list[Stacks] = [{}]
+        for zone, pursuers in by_zone.items():
+            # A captor stands against the quarry, and leaves zone 2 clear.
+            size = max(1, abreast - 5) if zone == QUARRY_ZONE else abreast
+            for rank, at in enumerate(range(0, len(pursuers), size)):
+                rows += [{}] * (rank == len(rows))
+                for pursuer in pursuers[at : at + size]:
+                    start = self._slid_from.get((pawn.id, pursuer), zone)
+                    x = self._column(zone + (start - zone) * steps_left / (SLIDE_STEPS + 1))
+                    x = max(x, self._start + min(3, self._gap - 1))
+                    signs = rows[rank].get(x, ("", False))[0]
+                    signs += self.board.view.pawns[pursuer].letter
+                    rows[rank][x] = (signs, zone >= self.board.view.rules.lost_zone)
+        return rows
+
+    def _draw_scale(self, canvas: Canvas) -> None:
+        view = self.board.view
+        lost = view.rules.lost_zone
+        for zone in range(QUARRY_ZONE, lost - 2 * (self._gap < 4), 1 if self._gap >= 4 else 3):
+            canvas.put_centred(self._column(zone), 0, f" {zone} ", "dim")
+        canvas.put_centred(self._column(lost), 0, f" {self.tr(say('lost'))} ", "dim")
+        if any(self.board.shows_odds(each) for each in view.pawns):
+            canvas.put_right(canvas.width - 1, 0, f" {self.tr(say('escape'))} ", "dim")
+
+    def _draw_lane(self, canvas: Canvas, y: int, pawn: PawnView) -> None:
+        assert pawn.lane
+        view, outcome = self.board.view, pawn.lane.outcome
+        canvas.put(2, y, fit(pawn.name, self._names), "dim" if outcome else "ink bold")
+        if pawn.character and pawn.character.carried_by is not None:
+            carried = say("carried by {who}", who=view.pawns[pawn.character.carried_by].persona)
+            canvas.write(self._start + 3, y, [(self.tr(carried), "dim")], canvas.width - 12)
+        else:
+            zones = (("╌" if outcome else "─") * (self._gap - 1) + "·") * (view.rules.lost_zone - 1)
+            canvas.put(self._start + 1, y, zones[:-1] + "┤", "frame")
+        sign = pawn.letter
+        canvas.put_centred(self._start, y, f"({sign})" if self._gap >= 4 else sign, "accent bold")
+        end = canvas.width - 2
+        if outcome:
+            ink = "good bold" if outcome == "escaped" else "bad bold"
+            canvas.put_right(end, y, self.tr(words.OUTCOMES[outcome]), ink)
+        elif odds := self.board.odds.get(pawn.id):
+            canvas.put_right(end, y, self.tr(escape_chance(odds, 0)), "accent")
+            if self._chart:
+                full = round(18 * odds.escape)
+                canvas.write(end - 28, y, [("━" * full, "accent"), ("─" * (18 - full), "frame")])
+        elif pawn.id in self.board.faults:
+            canvas.put_right(end, y, self.tr(say("fault")), "bad bold")
+        elif self.board.shows_odds(pawn.id):
+            canvas.put_right(end, y, "…", "dim")

@@ -1,0 +1,1 @@
+"""Playing a chase, and what opens over it."""

@@ -1,0 +1,59 @@
+"""After a chase: a recap to hand out, and the party's next chase."""
+
+from functools import partial
+
+from barsoom.base.errors import IllegalCommandError
+from barsoom.base.message import join, say
+from barsoom.chase.sequel import next_chase
+from barsoom.storage.files import write_new
+from barsoom.storage.folders import saves_folder
+from barsoom.storage.shelf import free_path
+from barsoom.text.exports.formats import EXPORTS, rolls_spreadsheet
+from barsoom.text.exports.recap import Recap
+from barsoom_tui.features.chase.live_page import LivePage
+from barsoom_tui.kit.dialogs import Choice, Notice
+
+
+def export_menu(chase: LivePage) -> Choice:
+    table = chase.viewer.table
+
+    def export(kind: str, secrets: bool) -> None:
+        folder = table.path.parent if table.path else saves_folder()
+        name = table.path.stem if table.path else table.header.scenario.title
+        path = free_path(folder, name + " gm" * secrets, f".{kind}")
+        recap = Recap(table.history.path, chase.tr, secrets)
+        text = (
+            rolls_spreadsheet(recap).excel(chase.tr.code) if kind == "csv" else EXPORTS[kind](recap)
+        )
+        write_new(path, text.encode(), secret=secrets)
+        chase.app.open(Notice([join(str(path.absolute()))], say("The recap is written")))
+
+    kinds = {
+        "html": say("One web page, with charts"),
+        "md": say("Markdown"),
+        "csv": say("All rolls, as CSV"),
+    }
+    answers = [(label, partial(export, kind, False)) for kind, label in kinds.items()]
+    for kind, label in kinds.items() if chase.viewer.secrets else ():
+        answers.append(
+            (say("{recap}, with the GM's secrets", recap=label), partial(export, kind, True))
+        )
+    return Choice(say("Write a recap"), answers)
+
+
+def next_chase_menu(chase: LivePage) -> Choice:
+    if not chase.viewer.secrets:
+        raise IllegalCommandError(say("This would show the GM's secrets, which are hidden."))
+
+    def prepare(rest: bool) -> None:
+        scenario = next_chase(chase.viewer.table.state, rest)
+        chase.leave_for(lambda: chase.app.routes.sequel(scenario))
+
+    return Choice(
+        say("The next chase"),
+        [
+            (say("At once: exhaustion and wounds stay"), partial(prepare, False)),
+            (say("After a rest: exhaustion is cleared, wounds stay"), partial(prepare, True)),
+        ],
+        [say("The party keeps what it has learnt. The editor opens, to choose the next pursuers.")],
+    )

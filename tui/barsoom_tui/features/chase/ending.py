@@ -1,0 +1,98 @@
+"""Who got away and in what state, how the odds swung, and the roll that decided it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from barsoom.base.message import say
+from barsoom.chase.views import PawnView
+from barsoom.odds.results import Swing
+from barsoom.scenario.pawns import PawnId
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
+from barsoom.text import words
+from barsoom.text.telling.figures import escape_chance, sparkline
+from barsoom.text.telling.narration import main_line
+from barsoom.text.telling.status import condition, fate
+from barsoom_tui.features.chase.live_page import LivePage
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.dialogs import Reader
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import BLANK, HEADING
+
+# Looking back solves one position for each action, so a very long chase keeps only its end.
+MAX_SWING = 400
+LONGEST_SWING = 10
+LEAST_DECISIVE = 0.01
+
+
+class Ending(Reader):
+    """Enter does nothing here: a GM who is still pressing it must not miss the ending."""
+
+    def __init__(self, chase: LivePage) -> None:
+        super().__init__(words.PHASES["over"], self._lines)
+        self.chase = chase
+        self.viewer = chase.viewer
+        self._swings: dict[PawnId, Swing] = {}
+
+    def begin(self) -> None:
+        path, viewer = list(self.viewer.table.history.path), self.viewer
+        quarries = [pawn.id for pawn in viewer.view.side("pursued")]
+
+        def look_back() -> dict[PawnId, Swing]:
+            return {
+                quarry: odds.swing(
+                    [m for m in path[-MAX_SWING:] if viewer.may_see_odds(quarry, m)], quarry
+                )
+                for quarry in quarries
+            }
+
+        if viewer.table.forecast.enabled:
+            self.await_answer(ask(look_back), self._swings.update)
+
+    def fill(self) -> None:
+        super().fill()
+        if self.viewer.view.phase != "over":
+            self.call_next(self.close)
+
+    def shortcuts(self) -> list[Shortcut]:
+        named = self.chase.named_shortcuts()
+        offered = (named.get(name) for name in ("export", "next_chase", "timeline", "undo", "quit"))
+        *others, leave = (
+            action._replace(run=self.closing(partial(self.chase.run, action)))
+            for action in offered
+            if action
+        )
+        return [Shortcut("escape", say("board"), self.close), *others, leave]
+
+    def _lines(self) -> Iterator[Span]:
+        view, tr = self.viewer.view, self.tr
+        for pawn in view.pawns.values():
+            if pawn.lane:
+                escaped = pawn.lane.outcome == "escaped"
+                yield (tr(fate(pawn, view)), "good bold" if escaped else "bad bold")
+                yield (f"  {tr(condition(pawn, view))}", "ink")
+            elif pawn.character:
+                yield (f"{pawn.name} · {tr(condition(pawn, view))}", "dim")
+        if swings := [line for pawn in view.side("pursued") for line in self._swing(pawn)]:
+            yield from [BLANK, (tr(say("The chance of escape, round by round")), HEADING), *swings]
+
+    def _swing(self, quarry: PawnView) -> Iterator[Span]:
+        swing, tr = self._swings.get(quarry.id), self.tr
+        if not swing or len(swing.by_round) < 2:
+            return
+        steps = [tr(escape_chance(each, 0)) for each in swing.by_round]
+        if len(steps) > LONGEST_SWING:
+            steps[LONGEST_SWING // 2 : -LONGEST_SWING // 2] = ["…"]
+        chart = sparkline([each.escape for each in swing.by_round[-40:]])
+        chart *= self.app.paintbox.terminal.has_blocks
+        yield (f"{quarry.name}  {' → '.join(steps)}  {chart}", "accent")
+        if (jump := swing.decisive) and abs(jump.size) >= LEAST_DECISIVE:
+            scene = self.viewer.scene(jump.roll)
+            text = say(
+                "Decisive roll ({when}, from {before} to {after}): {roll}",
+                when=words.when(scene.phase, scene.round),
+                before=escape_chance(jump.before, 0),
+                after=escape_chance(jump.after, 0),
+                roll=main_line(scene),
+            )
+            yield (f"  {tr(text)}", "dim")

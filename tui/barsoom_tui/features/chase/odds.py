@@ -1,0 +1,82 @@
+"""The odds of each lane and of each gait, from where the chase stands."""
+
+from collections.abc import Iterator
+
+from barsoom.base.message import join, say
+from barsoom.chase.history import Moment
+from barsoom.odds.results import LaneOdds
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
+from barsoom.text import words
+from barsoom.text.telling.figures import best_summary, lane_charts, live_table
+from barsoom_tui.features.chase.live_page import LivePage
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.dialogs import Reader
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import BLANK, HEADING, inked
+from barsoom_tui.shell.app import BarsoomApp
+
+
+class OddsReader(Reader):
+    app: BarsoomApp
+
+    def __init__(self, chase: LivePage) -> None:
+        super().__init__(say("Odds"), self._lines)
+        self.chase = chase
+        self.viewer = chase.viewer
+        self._asked_for: object = None
+        self._details: tuple[Moment | None, list[tuple[LaneOdds, LaneOdds]]] = (None, [])
+
+    def shortcuts(self) -> list[Shortcut]:
+        shortcuts = []
+        if self.chase.is_gm:
+            on = self.viewer.table.forecast.enabled
+            label = say("turn odds off") if on else say("turn odds on")
+            shortcuts.append(Shortcut("x", label, lambda: self.viewer.table.show_odds(not on)))
+        if self.app.owns_machine and self.viewer.secrets:
+            shortcuts.append(Shortcut("l", say("lab"), self._open_lab))
+        return [*shortcuts, *super().shortcuts()]
+
+    def fill(self) -> None:
+        moment = self.viewer.moment
+        lanes = moment.state.lanes
+        shown = [q for q in lanes if self.viewer.may_see_odds(q) and not lanes[q].outcome]
+        if (moment, shown) != self._asked_for:
+            self._asked_for = (moment, shown)
+            self.await_answer(ask(lambda: (moment, _in_detail(moment, shown))), self._keep)
+        super().fill()
+
+    def _keep(self, details: tuple[Moment, list[tuple[LaneOdds, LaneOdds]]]) -> None:
+        self._details = details
+
+    def _open_lab(self) -> None:
+        self.app.close(self, then=self.app.routes.lab(self.viewer.table.header.scenario))
+
+    def _lines(self) -> Iterator[Span]:
+        viewer, tr = self.viewer, self.tr
+        quarries = [pawn.id for pawn in viewer.view.side("pursued")]
+        allowed = list(filter(viewer.may_see_odds, quarries))
+        if lanes := list(viewer.odds().values()):
+            yield from inked(live_table(lanes, tr))
+        elif allowed and not viewer.odds_faults():
+            yield (tr(words.WORKING), "dim")
+        for quarry, fault in viewer.odds_faults().items():
+            yield (tr(join(viewer.view.pawns[quarry].name, fault, separator=": ")), "bad")
+        if allowed != quarries:
+            yield (tr(words.ODDS_WITHHELD), "gm")
+        moment, details = self._details
+        for now, best in details if allowed and moment is viewer.moment else ():
+            if best.best:
+                yield from [BLANK, (now.name, HEADING), *inked(map(tr, best_summary(best.best)))]
+            yield from inked(lane_charts(now, tr))
+
+
+def _in_detail(moment: Moment, quarries: list[int]) -> list[tuple[LaneOdds, LaneOdds]]:
+    """Each lane as it stands, and with the best gait."""
+    return [
+        (
+            odds.lane(moment.state, q, detailed=True),
+            odds.lane(moment.state, q, "best", detailed=True),
+        )
+        for q in quarries
+    ]

@@ -1,0 +1,44 @@
+"""Starts a scenario or resumes a save, with a way out of each trouble."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from barsoom.base.message import Message, say
+from barsoom.scenario.scenario import Scenario
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
+from barsoom.storage.claims import SaveInUseError
+from barsoom.storage.saves import DamagedSaveError
+from barsoom.storage.shelf import new_save_path, salvage
+from barsoom_tui.features.chase.screen import ChaseScreen
+from barsoom_tui.kit.page import Page
+
+
+def new_chase(scenario: Scenario) -> ChaseScreen:
+    return _chase(Table.start(scenario, save=new_save_path(scenario), patient=False))
+
+
+def resume(path: Path) -> Page:
+    """The chase, or the offer that leads to it."""
+    try:
+        return _chase(Table.open(path, patient=False))
+    except SaveInUseError as error:
+        text = [*error.problems, say("If that is a dropped login, take over: nothing is lost.")]
+        return _offer(
+            text, say("Take over, and play here"), lambda: Table.open(path, True, patient=False)
+        )
+    except DamagedSaveError as error:
+        copy = partial(salvage, error)
+        label = say("Play on from a copy of all before it")
+        return _offer(error.problems, label, lambda: Table.open(copy(), patient=False))
+
+
+def _chase(table: Table) -> ChaseScreen:
+    return ChaseScreen(Viewer(table))
+
+
+def _offer(text: Sequence[Message], label: Message, table: Callable[[], Table]) -> Page:
+    from barsoom_tui.kit.dialogs import Offer
+
+    return Offer(say("Resume"), text, (label, lambda: _chase(table())))

@@ -1,0 +1,90 @@
+"""The prompt of a live table: what is pending, and the real dice being typed for it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.cells import cell_len
+
+from barsoom.base.message import Message, Persona, join, say
+from barsoom.chase.owed import Roll
+from barsoom.scenario.pawns import PawnId
+from barsoom.session.viewer import Viewer
+from barsoom.text import words
+from barsoom.text.columns import wrap
+from barsoom.text.language import Language
+from barsoom.text.parsing.typed_dice import as_digits
+from barsoom.text.telling.status import prompt, roll_title
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.shell.chase_keys import DICE_KEYS
+
+MAX_TYPED = 200
+
+
+class RollPrompt:
+    def __init__(self) -> None:
+        self.typed = ""
+        self.notice: tuple[Sequence[Message], str] = ((), "")
+
+    def tell(self, *messages: Message, ink: str = "gm") -> None:
+        self.notice = (messages, ink)
+
+    def press(self, key: str) -> bool:
+        """Whether the key belongs to the dice. Once they are begun, Space only separates them."""
+        self.tell()
+        if key in DICE_KEYS or (self.typed and key in ("+", "=", ",", "space")):
+            self.typed = (self.typed + as_digits(" " if key == "space" else key))[:MAX_TYPED]
+        elif self.typed and key in ("backspace", "escape"):
+            self.typed = self.typed[:-1].rstrip() if key == "backspace" else ""
+        else:
+            return False
+        return True
+
+    def dice_begun(self, viewer: Viewer) -> str:
+        """What is typed, or a space while typed sixes wait for their second roll."""
+        return self.typed or " " * bool(viewer.sixes)
+
+    def roll(self, viewer: Viewer) -> None:
+        typed, self.typed = self.typed, ""
+        viewer.roll(typed)
+
+    def rows(self, viewer: Viewer, tr: Language, width: int, hint: list[Span]) -> list[list[Span]]:
+        messages, ink = self.notice
+        notice = wrap(" ".join(map(tr, messages)), width) if messages else []
+        if len(notice) > 1:
+            return [[(notice[0], ink)], [(" ".join(notice[1:]), ink)]]
+        cursor = [(self.typed[-width // 2 :], "accent bold"), ("_", "accent")]
+        if notice:
+            hint = [(notice[0], ink)]
+        elif viewer.waiting:
+            hint = [(tr(say("The roll is made as soon as it is known. Esc cancels it.")), "gm")]
+        elif viewer.sixes:
+            hint = [(tr(viewer.sixes.problems[0]) + " ", "gm bold"), *cursor]
+        elif self.typed:
+            hint = [(tr(say("Your dice, then Enter:")) + " ", "dim"), *cursor]
+        elif viewer.pending and not hint:
+            own = viewer.view.pawns[viewer.pending.pawn].own_dice
+            ask = say("Type the real dice:") if own else say("Enter rolls, or type your dice:")
+            hint = [(tr(ask) + " ", "gm" if own else "dim"), *cursor]
+        return [[("▶ ", "accent bold"), (_pending(viewer, tr, width - 2), "ink bold")], hint]
+
+
+def _pending(viewer: Viewer, tr: Language, width: int) -> str:
+    view, roll = viewer.view, viewer.pending
+    if not view.owed:
+        return tr(say("The chase is over."))
+    if not roll:
+        return tr(say("Waiting for {names}.", names=[view.cast[each.pawn] for each in view.owed]))
+    if viewer.table.waits_for_advice(roll):
+        return tr(words.THINKING)
+    wordings = (tr(wording) for wording in _wordings(roll, view.cast))
+    shortest = tr(join(view.cast[roll.pawn].name, words.count_dice(roll.dice), separator=" · "))
+    return next((text for text in wordings if cell_len(text) <= width), shortest)
+
+
+def _wordings(roll: Roll, cast: Mapping[PawnId, Persona]) -> Iterator[Message]:
+    """From the fullest to the briefest."""
+    yield prompt(roll, cast)
+    title, dice = roll_title(roll, cast), words.count_dice(roll.dice)
+    named = [f"{t.total} ({cast[t.opponent].name})" for t in roll.targets if t.opponent]
+    for targets in filter(None, (named, " / ".join(str(t.total) for t in roll.targets))):
+        needs = say("needs {targets}", targets=targets)
+        yield say("{title}: {dice}, {needs}.", title=title, dice=dice, needs=needs)

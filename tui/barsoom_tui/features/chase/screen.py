@@ -1,0 +1,259 @@
+"""The chase, as a GM, a player or a spectator plays or watches it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from textual.timer import Timer
+from textual.widget import Widget
+
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, join, say
+from barsoom.chase.commands import RollDice, SetKey
+from barsoom.chase.history import Redo, RollRound, Undo
+from barsoom.chase.owed import Roll
+from barsoom.chase.state import MAX_ROUNDS
+from barsoom.rules.mastery import secret_targets
+from barsoom.session.viewer import Viewer
+from barsoom.text import words
+from barsoom.text.parsing.lines import Ask
+from barsoom.text.parsing.typed_dice import as_digits, looks_like_dice
+from barsoom_tui.board.board_page import AUTOPLAY_SECONDS
+from barsoom_tui.features.chase.live_page import LivePage
+from barsoom_tui.features.chase.rolling import MAX_TYPED
+from barsoom_tui.kit.bars import KeyBar
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.prompt import PromptPanel
+from barsoom_tui.kit.shortcuts import Shortcut, key_name
+from barsoom_tui.shell.chase_keys import CHASE_KEYS
+from barsoom_tui.shell.hosting import Hosting
+
+_WATCHING = (
+    "why",
+    "odds",
+    "timeline",
+    "rules",
+    "projector",
+    "language",
+    "settings",
+    "help",
+    "quit",
+)
+_PLAYING = (*_WATCHING, "roll", "gait", "command", "palette", "arrival")
+_WRITES_FILES = ("export", "next_chase")
+
+
+class ChaseScreen(LivePage):
+    """In the app that owns the machine, the screen also owns its table and its host."""
+
+    def __init__(self, viewer: Viewer, host: Hosting | None = None) -> None:
+        super().__init__(viewer, host)
+        self._autoplay: Timer | None = None
+        self._was_over = False
+
+    def below(self) -> Iterable[Widget]:
+        return [PromptPanel(self._prompt_rows), KeyBar(kept=2)]
+
+    def begin(self) -> None:
+        super().begin()
+        table, view = self.viewer.table, self.viewer.view
+        if self.app.owns_machine:
+            table.forecast.enabled = self.app.settings.odds
+        if table.warning and self.is_gm:
+            self.prompt.tell(table.warning, ink="bad bold")
+        mine = [pawn.character for pawn in view.pawns.values() if self.viewer.seat.plays(pawn.id)]
+        just_landed = not self.is_gm or not self.board.last_roll
+        if just_landed and any(own and own.arriving for own in mine):
+            self._open("arrival")
+        if self.host and self.app.owns_machine:
+            self._open("seats")
+        elif self.viewer.seat.role == "spectator" and self.app.size.height >= 36:
+            self._open("projector")
+
+    def leave(self) -> None:
+        self._stop_autoplay()
+        if self.app.owns_machine:
+            if self.host:
+                self.host.close()
+            self.viewer.table.close()
+
+    def fill(self) -> None:
+        super().fill()
+        self.board.typed = self.prompt.dice_begun(self.viewer)
+        if self.host and self.is_gm:
+            self.board.online = frozenset(seat.pawn for seat in self.host.online)
+        over = self.viewer.view.phase == "over"
+        if over and not self._was_over and self.in_front:
+            self._was_over = True
+            self._open("ending")
+        self._was_over &= over
+
+    def marks(self) -> list[Span]:
+        marks = super().marks()
+        if self._autoplay:
+            marks.append((self.tr(say("autoplay")), "gm bold"))
+        if self.host and self.is_gm:
+            marks.append((self.tr(say("{n} online", n=len(self.host.online))), "gm"))
+        if self.viewer.hidden:
+            marks.append((self.tr(say("secrets hidden")), "gm bold"))
+        elif self.is_gm and self.viewer.table.path:
+            marks.append((self.tr(say("saved")), "dim"))
+        return marks
+
+    def named_shortcuts(self) -> dict[str, Shortcut]:
+        role, submit = self.viewer.seat.role, self.viewer.submit
+        runs: dict[str, Callable[[], object]] = {
+            "roll": self._roll,
+            "round": lambda: submit(RollRound()),
+            "undo": self._undo,
+            "redo": lambda: submit(Redo()),
+            "autoplay": self._toggle_autoplay,
+            "hide": self._toggle_secrets,
+            "next_pawn": lambda: self.viewer.choose_next(1),
+            "language": self.app.switch_language,
+            "quit": self.quit,
+        }
+        allowed = CHASE_KEYS if role == "gm" else _PLAYING if role == "player" else _WATCHING
+        return {
+            name: Shortcut(
+                self.app.settings.keys_of(name),
+                self._label(name),
+                runs.get(name) or partial(self._open, name),
+                key.help,
+            )
+            for name, key in CHASE_KEYS.items()
+            if name in allowed and (self.app.owns_machine or name not in _WRITES_FILES)
+        }
+
+    def shortcuts(self) -> list[Shortcut]:
+        return [
+            *self.scrolling(),
+            Shortcut("left", None, lambda: self._turn_secret_target(-1)),
+            Shortcut("right", None, lambda: self._turn_secret_target(1)),
+            Shortcut("shift+tab", None, lambda: self.viewer.choose_next(-1)),
+            Shortcut("escape", None, self._give_up_roll),
+            *self.named_shortcuts().values(),
+        ]
+
+    def press(self, key: str) -> None:
+        bound = key in self.app.settings.keys.values() and not self.prompt.typed
+        if self.viewer.seat.role != "spectator" and not bound and self.prompt.press(key):
+            self.show()
+        else:
+            super().press(key)
+
+    def paste(self, text: str) -> None:
+        if looks_like_dice(text) and self.viewer.seat.role != "spectator":
+            self.prompt.typed = (self.prompt.typed + as_digits(text))[:MAX_TYPED]
+            self.show()
+
+    def complain(self, problems: Sequence[Message]) -> None:
+        if len(problems) > 1:
+            # The prompt has room for one.
+            super().complain(problems)
+        else:
+            self.prompt.tell(*problems, ink="bad bold")
+            self.show()
+
+    def answer(self, ask: Ask) -> None:
+        if ask.question in ("hide", "quit"):
+            if action := self.named_shortcuts().get(ask.question):
+                action.run()
+        else:
+            self._open(ask.question, ask.topic)
+
+    def quit(self) -> None:
+        self.leave_for(lambda: None)
+
+    def _open(self, name: str, topic: str = "") -> None:
+        # The first frame has no need of any.
+        from barsoom_tui.features.chase.side_pages import side_page
+
+        self.app.open(side_page(self, name, topic))
+
+    def _label(self, name: str) -> Message | None:
+        if name == "undo" and (action := self.viewer.undoes()):
+            return say("undo: {action}", action=action)
+        return None if name == "roll" else CHASE_KEYS[name].label
+
+    def _roll(self) -> None:
+        if self.viewer.view.phase == "over" and not self.prompt.typed:
+            self._open("ending")
+        else:
+            self.prompt.roll(self.viewer)
+
+    def _undo(self) -> None:
+        self._stop_autoplay()
+        action = self.viewer.undoes()
+        self.viewer.submit(Undo())
+        self.prompt.tell(say("Undone: {action}", action=action))
+
+    def _give_up_roll(self) -> None:
+        self.viewer.sixes = self.viewer.waiting = None
+
+    def _toggle_secrets(self) -> None:
+        self.viewer.hide(not self.viewer.hidden)
+        self.prompt.tell(words.SECRETS_HIDDEN if self.viewer.hidden else words.SECRETS_SHOWN)
+
+    def _toggle_autoplay(self) -> None:
+        if self._autoplay:
+            self._stop_autoplay()
+        else:
+            last = self.viewer.view.round + MAX_ROUNDS
+            self._autoplay = self.set_interval(AUTOPLAY_SECONDS, lambda: self._autoplay_step(last))
+
+    def _stop_autoplay(self) -> None:
+        if self._autoplay:
+            self._autoplay.stop()
+            self._autoplay = None
+
+    def _autoplay_step(self, last_round: int) -> None:
+        """It waits for a pawn's own dice, for advice, and for as long as a dialog is open."""
+        self.viewer.look()
+        view = self.viewer.view
+        try:
+            if view.round > last_round:
+                self.prompt.tell(say("Unfinished after {n} {n:round|rounds}.", n=MAX_ROUNDS))
+            if not view.owed or view.round > last_round:
+                self._stop_autoplay()
+            elif (
+                view.pawns[view.owed[0].pawn].own_dice
+                or not self.app.pages[-1].LETS_PLAY_GO_ON
+                or self.viewer.table.thinking
+            ):
+                return
+            else:
+                self.viewer.submit(RollDice(view.owed[0].pawn))
+        except BarsoomError as error:
+            self._stop_autoplay()
+            self.prompt.tell(*error.problems, ink="bad bold")
+        self.show()
+
+    def _secret_target(self, roll: Roll | None) -> str | None:
+        own = roll and self.viewer.view.pawns[roll.pawn].character
+        if roll and own and roll.secret and roll.skill:
+            return own.secret_targets.get(roll.skill)
+        return None
+
+    def _turn_secret_target(self, step: int) -> None:
+        roll = self.viewer.pending
+        if roll and roll.skill and (target := self._secret_target(roll)):
+            own = self.viewer.view.pawns[roll.pawn].character
+            targets = secret_targets(roll.skill, bool(own and own.winged))
+            if 0 <= (at := targets.index(target) + step) < len(targets):
+                self.viewer.submit(SetKey(roll.pawn, f"{roll.skill}_target", targets[at]))
+
+    def _prompt_rows(self, width: int) -> list[list[Span]]:
+        roll, hint = self.viewer.pending, []
+        if target := self._secret_target(roll):
+            hint = [(self.tr(say("Secret target")), "gm"), (f" ◀ {target} ▶  ", "gm bold")]
+        if hint or (roll and roll.kind == "learning" and self.is_gm):
+            keys = [say("Enter, or real dice")]
+            if roll and roll.kind == "learning":
+                keys.append(say("{key} to switch or stop", key=self._key("learn")))
+            hint.append((self.tr(join(*keys, separator=" · ")), "dim"))
+        elif not self.viewer.view.owed and self.viewer.seat.role != "spectator":
+            hint = [(self.tr(say("Enter shows the ending.")), "dim")]
+        return self.prompt.rows(self.viewer, self.tr, width, hint)
+
+    def _key(self, name: str) -> Message:
+        return key_name(self.app.settings.keys_of(name))

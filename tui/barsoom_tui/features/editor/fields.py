@@ -1,0 +1,131 @@
+"""The keys of whatever the editor points at, and what they come to."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec import NODEFAULT
+
+from barsoom.base.errors import BarsoomError
+from barsoom.base.keys import Key, is_nothing
+from barsoom.base.message import Message, say
+from barsoom.rules.ruleset import RULE_KEYS, Ruleset
+from barsoom.scenario.pawns import Character, Group, keys_for
+from barsoom.scenario.scenario import SCENARIO_KEYS
+from barsoom.storage.drafts import ScenarioDraft
+from barsoom.text.rulebook.book import marked, rulebook
+from barsoom.text.telling.sheet import pawn_lines, sheet
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.dialogs import Question
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.picker import Item, turning
+from barsoom_tui.kit.text import inked
+
+Change = Callable[[ScenarioDraft, str], None]
+
+
+class Fields:
+    def __init__(self, page: Page, draft: ScenarioDraft, subject: str | int) -> None:
+        self.page = page
+        self.draft = draft
+        self.subject = subject
+        self.tr = page.tr
+
+    def items(self) -> list[Item]:
+        if isinstance(self.subject, int):
+            return self._pawn_entries(self.subject)
+        return self._rule_entries() if self.subject == "rules" else self._scenario_entries()
+
+    def result(self, draft: ScenarioDraft | None = None) -> list[Span]:
+        try:
+            scenario = (draft or self.draft).read()
+        except BarsoomError as error:
+            return inked(map(self.tr, error.problems), "bad")
+        if isinstance(self.subject, int):
+            return inked(pawn_lines(sheet(scenario)["pawns"][self.subject], self.tr))
+        hint = say("Enter or → goes to the keys. There, ← and → turn a value, and Enter types one.")
+        return [(self.tr(hint), "dim")]
+
+    def _entry(self, key: Key, held: object, choices: Sequence[str], change: Change) -> Item:
+        """Its value turns with the arrows, or is typed."""
+        label, shown = key.label, key.kind.show(held)
+        now = "" if held is None and not choices else " ".join(key.kind.spell(held).split())
+        value = self.tr(shown) if isinstance(shown, Message) else now
+        ask = partial(self._ask, key, change)
+        if not choices:
+            return Item(self.tr(label), partial(ask, now), value or "…", type=ask)
+        item = turning(self.tr(label), f"◀ {value} ▶", choices, now, partial(change, self.draft))
+        if isinstance(shown, Message):
+            return item
+        return item._replace(choose=partial(ask, ""), type=ask)
+
+    def _ask(self, key: Key, change: Change, start: str) -> None:
+        def preview(typed: str) -> list[Span]:
+            trial = ScenarioDraft(self.draft.text)
+            try:
+                change(trial, typed)
+            except BarsoomError as error:
+                return inked(map(self.tr, error.problems if typed else ()), "dim")
+            if self.subject == "rules":
+                cited = [rule for rule in rulebook(trial.rules()).values() if key.name in rule.keys]
+                return inked(self.tr(marked(rule)) for rule in cited)
+            return self.result(trial) if isinstance(self.subject, int) else []
+
+        self.page.app.open(Question(key.label, partial(change, self.draft), start, preview))
+
+    def _scenario_entries(self) -> list[Item]:
+        def change(key: Key, draft: ScenarioDraft, typed: str) -> None:
+            draft.set(key.name, key.kind.read(typed, None) or None)
+            # A translation of the old text would now be wrong.
+            draft.set(f"{key.name}_fr", None)
+
+        items = []
+        for key in (key for key in SCENARIO_KEYS if not key.name.endswith("_fr")):
+            french = self.tr.code == "fr" and self.draft.get(f"{key.name}_fr")
+            written = french or self.draft.get(key.name)
+            usual = "" if key.default is NODEFAULT else key.default
+            held = _read_as_far_as_it_goes(key, written, None) if written else usual
+            items.append(self._entry(key, held, key.kind.choices(None), partial(change, key)))
+        return items
+
+    def _rule_entries(self) -> list[Item]:
+        rules = self.draft.rules()
+
+        def change(key: Key, draft: ScenarioDraft, typed: str) -> None:
+            draft.set_rule(key.name, typed)
+
+        return [
+            self._entry(
+                key, getattr(rules, key.name), key.kind.choices(rules), partial(change, key)
+            )
+            for key in RULE_KEYS
+        ]
+
+    def _pawn_entries(self, index: int) -> list[Item]:
+        side, fields, rules = (
+            self.draft.pawns()[index][0],
+            self.draft.fields(index),
+            self.draft.rules(),
+        )
+        winged = not is_nothing(fields.get("fly"))
+
+        def change(key: Key, draft: ScenarioDraft, typed: str) -> None:
+            draft.set_field(index, key.name, key.kind.read(typed, rules))
+
+        items = []
+        for key in keys_for(Group if "speed" in fields else Character, side):
+            if key.name in fields:
+                held = _read_as_far_as_it_goes(key, fields[key.name], rules)
+            elif key.offered(winged, side):
+                held = key.default_for(winged)
+            else:
+                continue
+            choices = key.choices(rules, winged, side)
+            items.append(self._entry(key, held, choices, partial(change, key)))
+        return items
+
+
+def _read_as_far_as_it_goes(key: Key, written: object, rules: Ruleset | None) -> object:
+    try:
+        return key.kind.read(written, rules)
+    except BarsoomError:
+        return str(written)

@@ -1,0 +1,254 @@
+"""The scenario editor: what there is on the left, its keys on the right, the result below."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.geometry import Offset
+
+from barsoom.base.errors import BarsoomError, InvalidInputError
+from barsoom.base.message import Message, say
+from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.keys import MAX_PAWNS, RATING_KEYS, pawn_fields
+from barsoom.scenario.pawn_key import Side
+from barsoom.scenario.scenario import Scenario
+from barsoom.storage.cast import bundled_cast
+from barsoom.storage.drafts import ChangedOutsideError, ScenarioDraft
+from barsoom.storage.folders import DATA, newest_first, scenarios_folder
+from barsoom.storage.scenarios import load_scenario
+from barsoom.storage.shelf import free_path
+from barsoom.storage.writing import scenario_toml
+from barsoom.text import words
+from barsoom.text.language import Language
+from barsoom_tui.features.editor.fields import Fields
+from barsoom_tui.kit.bars import KeyBar, TitleBar
+from barsoom_tui.kit.dialogs import BACK, Choice, Search, confirm
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.picker import Item, Picker
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import TextPanel
+from barsoom_tui.shell.app import BarsoomApp
+
+# What the left list can point at: the scenario, its rules, or a pawn by its index.
+Subject = str | int
+
+
+class EditorScreen(Page):
+    app: BarsoomApp
+    CSS = """
+    EditorScreen #subjects { width: 28; }
+    EditorScreen > TextPanel { height: 8; }
+    """
+
+    def __init__(self, draft: ScenarioDraft) -> None:
+        super().__init__()
+        self.draft = draft
+        self.subjects = Picker(framed=True, id="subjects")
+        self.keys = Picker(framed=True)
+        self.result = TextPanel()
+        self.on_keys = False
+        self._subjects: list[Subject | None] = []
+        self._untouched = draft.text
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(lambda: self.tr(say("Scenario editor")), self._marks)
+        yield Horizontal(self.subjects, self.keys, classes="row")
+        yield self.result
+        yield KeyBar()
+
+    @property
+    def subject(self) -> Subject:
+        subject = self._subjects[self.subjects.highlighted or 0] if self._subjects else None
+        return "scenario" if subject is None else subject
+
+    def fill(self) -> None:
+        listed = list(self._list())
+        self._subjects = [subject for subject, _ in listed]
+        self.subjects.offer([item for _, item in listed], self.tr(say("Scenario")))
+        fields = Fields(self, self.draft, self.subject)
+        name = self.subjects.item.label.strip() if self.subjects.item else ""
+        self.keys.offer(fields.items(), name, None if self.on_keys else 0)
+        self.subjects.set_class(self.on_keys, "resting")
+        self.keys.set_class(not self.on_keys, "resting")
+        self.result.set_text(fields.result(), self.tr(say("Result")))
+
+    def shortcuts(self) -> list[Shortcut]:
+        picker = self.keys if self.on_keys else self.subjects
+        shortcuts = [
+            *picker.shortcuts(),
+            Shortcut("enter space", None, picker.choose),
+            Shortcut("tab shift+tab", None, self._switch),
+            Shortcut("right", None, partial(self.keys.turn, 1) if self.on_keys else self._switch),
+            Shortcut("left", None, lambda: self.keys.turn(-1) if self.on_keys else None),
+        ]
+        back = self._switch if self.on_keys else self._quit
+        if self._text_entry:
+            # Here every letter is text.
+            return [
+                *shortcuts,
+                Shortcut("ctrl+s", say("save"), self._save),
+                Shortcut("escape", BACK, back),
+            ]
+        shortcuts += [
+            Shortcut("a", say("add"), self._choose_side),
+            Shortcut("s ctrl+s", say("save"), self._save),
+            Shortcut("p", say("play"), self._play),
+        ]
+        if isinstance(index := self.subject, int):
+            shortcuts += [
+                Shortcut("c", say("copy"), partial(self._copy, index)),
+                Shortcut("x delete", say("remove"), partial(self._remove, index)),
+                Shortcut("< shift+up", say("move up"), partial(self._move, index, -1)),
+                Shortcut("> shift+down", None, partial(self._move, index, 1)),
+            ]
+        return [*shortcuts, Shortcut("l", say("lab"), self._lab), Shortcut("escape q", BACK, back)]
+
+    def press(self, key: str) -> None:
+        """A capital is the start of a name or of a title, and never a command."""
+        if len(key) == 1 and (self._text_entry or key.isupper()):
+            self.paste(key)
+        elif key.isdigit() and self.on_keys and (item := self.keys.item) and item.type:
+            item.type(key)
+        else:
+            super().press(key)
+
+    def point(self, at: Offset) -> None:
+        if self.keys.region.contains_point(at) or self.subjects.region.contains_point(at):
+            self.on_keys = self.keys.region.contains_point(at)
+
+    def paste(self, text: str) -> None:
+        item = self._text_entry or self.keys.items[0]
+        if item.type and not item.turn:
+            item.type(text)
+
+    @property
+    def _text_entry(self) -> Item | None:
+        item = self.keys.item if self.on_keys else None
+        return item if item and item.type and not item.turn else None
+
+    def _marks(self) -> list[tuple[str, str]]:
+        if self.draft.path and self.draft.text == self.draft.saved_text:
+            return [(self.tr(say("saved as {name}", name=self.draft.path.name)), "dim")]
+        return [(self.tr(say("not saved")), "accent")]
+
+    def _list(self) -> Iterator[tuple[Subject | None, Item]]:
+        yield "scenario", Item(self.tr(say("Title and start")), self._switch)
+        yield "rules", Item(self.tr(say("House rules")), self._switch)
+        for side, heading in words.SIDES.items():
+            yield None, Item(self.tr(heading))
+            for index, (its_side, _) in enumerate(self.draft.pawns()):
+                if its_side == side:
+                    yield index, Item(f"  {self.draft.fields(index).get('name')}", self._switch)
+
+    def _switch(self) -> None:
+        self.on_keys = not self.on_keys
+
+    def _choose_side(self) -> None:
+        sides: tuple[Side, ...] = ("pursued", "pursuers")
+        answers = [(words.SIDES[side], partial(self._choose_pawn, side)) for side in sides]
+        self.app.open(Choice(say("Add a pawn"), answers))
+
+    def _choose_pawn(self, side: Side) -> None:
+        tr = self.tr
+        offered: list[tuple[str, Mapping[str, object]]] = [
+            (tr(say("new")), {"name": tr(say("Character"))} | dict.fromkeys(RATING_KEYS, "3.3")),
+            (tr(say("new")), {"name": tr(say("Group")), "speed": "3.3"}),
+            *((tr(say("the cast")), pawn_fields(pawn)) for pawn in bundled_cast()),
+        ]
+        for path in newest_first(scenarios_folder(), ".toml"):
+            with suppress(BarsoomError):
+                earlier = load_scenario(path)
+                offered += [(earlier.title_in(tr.code), pawn_fields(p)) for p in earlier.pawns]
+        items = [
+            Item(str(fields["name"]), partial(self._add, side, fields, rank < 2), source)
+            for rank, (source, fields) in enumerate(offered)
+        ]
+        self.app.open(Search(say("Add a pawn"), items))
+
+    def _add(self, side: Side, fields: Mapping[str, object], unnamed: bool = False) -> None:
+        if sum(its_side == side for its_side, _ in self.draft.pawns()) >= MAX_PAWNS:
+            raise InvalidInputError(say("A side has at most {n} pawns.", n=MAX_PAWNS))
+        self._point_at(self.draft.add(side, fields))
+        if unnamed:
+            self.paste("")
+
+    def _move(self, index: int, step: int) -> None:
+        self._point_at(self.draft.move(index, step))
+
+    def _point_at(self, index: int) -> None:
+        self.on_keys = False
+        self.show()
+        self.subjects.highlighted = self._subjects.index(index)
+        self.show()
+
+    def _copy(self, index: int) -> None:
+        self._add(self.draft.pawns()[index][0], self.draft.fields(index))
+
+    def _remove(self, index: int) -> None:
+        def remove() -> None:
+            self.draft.remove(index)
+            self.on_keys = False
+            self.show()
+
+        question = say("{name} leaves the scenario.", name=self.draft.fields(index).get("name"))
+        self.app.open(confirm(question, say("Remove this pawn"), remove))
+
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        def write(path: Path | None, overwrite: bool = False) -> None:
+            title = self.draft.read().title
+            folder = self.draft.path.parent if self.draft.path else scenarios_folder()
+            self.draft.save(path or free_path(folder, title, ".toml"), overwrite)
+            self._untouched = self.draft.text
+            self.show()
+            then()
+
+        try:
+            write(self.draft.path)
+        except ChangedOutsideError as error:
+            answers: list[tuple[Message, Callable[[], object]]] = [
+                (say("Keep both: save mine as a new file"), partial(write, None)),
+                (say("Write over those changes"), partial(write, self.draft.path, True)),
+            ]
+            self.app.open(Choice(say("Changed outside the editor"), answers, error.problems))
+
+    def _play(self) -> None:
+        def play() -> None:
+            self.app.close(self, then=self.app.routes.new_chase(self.draft.read()))
+
+        if self.draft.text == self._untouched:
+            play()
+        else:
+            self._save(play)
+
+    def _lab(self) -> None:
+        self.app.open(self.app.routes.lab(self.draft.read()))
+
+    def _quit(self) -> None:
+        if self.draft.text == self._untouched:
+            self.close()
+            return
+        answers: list[tuple[Message, Callable[[], object]]] = [
+            (say("Save and leave"), partial(self._save, self.close)),
+            (say("Leave without saving"), self.close),
+        ]
+        self.app.open(Choice(say("The scenario has changed"), answers))
+
+
+def edit(path: Path | None, tr: Language) -> EditorScreen:
+    """A bundled scenario is edited as a copy. With no path, a new one starts from the cast."""
+    if not path:
+        cast = bundled_cast()
+        pawns = (cast[0], next(pawn for pawn in cast if pawn.side == "pursuers"))
+        new = Scenario(title=tr(say("A new chase")), rules=Ruleset(), pawns=pawns)
+        return edit_unsaved(new)
+    draft = ScenarioDraft.open(path)
+    if path.is_relative_to(DATA):
+        draft.path = None
+    return EditorScreen(draft)
+
+
+def edit_unsaved(scenario: Scenario) -> EditorScreen:
+    return EditorScreen(ScenarioDraft(scenario_toml(scenario)))

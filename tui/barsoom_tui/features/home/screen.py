@@ -1,0 +1,182 @@
+"""Continue a chase, or start one."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, join, say
+from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.scenario import Scenario
+from barsoom.storage.folders import newest_first, saves_folder, scenarios_folder
+from barsoom.storage.saves import looks_like_save, read_save
+from barsoom.storage.scenarios import BUNDLED, load_scenario, scenario_path
+from barsoom_tui.features.home.banner import Banner
+from barsoom_tui.features.home.previews import save_preview, scenario_preview
+from barsoom_tui.kit.bars import KeyBar
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.dialogs import Offer
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.picker import Item, Picker
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import TextPanel, inked
+from barsoom_tui.shell.app import BarsoomApp
+from barsoom_tui.shell.chase_keys import CHASE_KEYS
+from barsoom_tui.shell.file_question import FileQuestion
+
+RECENT_SAVES = 3
+
+# An entry, what the panel beside it says, and its scenario's file if it has one.
+Listed = tuple[Item, Callable[[], list[Span]], Path | None]
+
+
+class HomeScreen(Page):
+    app: BarsoomApp
+    CSS = """
+    HomeScreen > .row { height: 40%; min-height: 16; max-height: 90%; }
+    HomeScreen Picker { width: 30%; min-width: 36; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.picker = Picker(framed=True)
+        self.preview = TextPanel()
+        self._items: list[Listed] = []
+        self._listed_in = ""
+
+    def compose(self) -> ComposeResult:
+        yield Banner()
+        yield Horizontal(self.picker, self.preview, classes="row")
+        yield KeyBar(kept=2)
+
+    def resume(self) -> None:
+        self._listed_in = ""
+        self.show()
+
+    def fill(self) -> None:
+        if self._listed_in != self.tr.code:
+            unfinished = next(self._unfinished(), None)
+            # The cursor starts on the chase to continue, or else on the first scenario.
+            at = None if self._listed_in else 0 if unfinished else 2
+            self._items, self._listed_in = list(self._list(unfinished)), self.tr.code
+            self.picker.offer([entry for entry, _, _ in self._items], self.tr(say("Play")), at)
+        entry, preview, _ = self._item
+        try:
+            lines = preview()
+        except BarsoomError as error:
+            lines = inked(map(self.tr, error.problems), "bad")
+        self.preview.set_text(lines, entry.label.strip())
+
+    def shortcuts(self) -> list[Shortcut]:
+        shortcuts = [
+            *self.picker.shortcuts(),
+            Shortcut("enter space", say("open"), self.picker.choose),
+        ]
+        if path := self._item[2]:
+            shortcuts.append(Shortcut("e", say("edit"), partial(self._edit, path)))
+            shortcuts.append(Shortcut("l", say("lab"), partial(self._lab, path)))
+        return [
+            *shortcuts,
+            Shortcut("t", say("tour"), self._tour),
+            Shortcut("s", say("saves"), self._saves),
+            Shortcut("b ?", say("rules"), self._rules),
+            Shortcut(",", say("settings"), self._settings),
+            Shortcut("f", CHASE_KEYS["language"].label, self.app.switch_language),
+            Shortcut("q", say("quit"), self.close),
+        ]
+
+    @property
+    def _item(self) -> Listed:
+        return self._items[self.picker.highlighted or 0]
+
+    def _unfinished(self) -> Iterator[Listed]:
+        """A save that cannot be read is among them, since opening it offers a way out."""
+        for path in newest_first(saves_folder())[:RECENT_SAVES]:
+            try:
+                state = read_save(path).history.head.state
+                if state.phase == "over":
+                    continue
+                name, lines = state.scenario.title_in(self.tr.code), save_preview(state, self.tr)
+            except BarsoomError as error:
+                name, lines = path.stem, inked(map(self.tr, error.problems), "bad")
+            entry = Item(self.tr(say("Continue: {name}", name=name)), partial(self._open, path))
+            yield entry, lines.copy, None
+
+    def _list(self, unfinished: Listed | None) -> Iterator[Listed]:
+        tr = self.tr
+
+        def plain(label: Message, run: Callable[[], object] | None, text: Message) -> Listed:
+            return Item(tr(label), run), lambda: [(tr(text), "ink")], None
+
+        tour = say(
+            "Five minutes to learn the lunar rules, by playing them. A guide explains each step."
+        )
+        yield unfinished or plain(say("New here? Take the tour"), self._tour, tour)
+        yield plain(say("Start a chase"), None, tour)
+        titles = set()
+        for path in [*map(scenario_path, BUNDLED), *newest_first(scenarios_folder(), ".toml")]:
+            read = cache(partial(load_scenario, path))
+            title = self._title(read, path)
+            label = f"{title} ({path.stem})" if title in titles else title
+            titles.add(title)
+            entry = Item(f"  {label}", partial(self._open, path))
+            yield entry, cache(lambda read=read: scenario_preview(read(), tr)), path
+        yield plain(
+            say("Write a scenario"), self._edit, say("Pawns, house rules, and where play starts.")
+        )
+        yield plain(
+            say("Open a file"), self._ask_file, say("A scenario or a save, from any folder.")
+        )
+        yield plain(say("Saves"), self._saves, say("Resume, copy, rename or delete a chase."))
+        if unfinished:
+            yield plain(say("Take the tour"), self._tour, tour)
+        yield plain(say("Rules"), self._rules, say("The rules, each marked printed or house."))
+        yield plain(say("Settings"), self._settings, CHASE_KEYS["settings"].help)
+
+    def _title(self, read: Callable[[], Scenario], path: Path) -> str:
+        try:
+            return read().title_in(self.tr.code)
+        except BarsoomError:
+            return self.tr(say("{name} (unreadable)", name=path.name))
+
+    def _open(self, path: Path) -> None:
+        routes = self.app.routes
+        is_save = looks_like_save(path)
+        self.app.open(routes.resume(path) if is_save else routes.new_chase(load_scenario(path)))
+
+    def _ask_file(self) -> None:
+        self.app.open(FileQuestion(say("Open a file"), self._ways_to_open))
+
+    def _ways_to_open(self, path: Path) -> Page:
+        routes = self.app.routes
+        if looks_like_save(path):
+            return routes.resume(path)
+        scenario = load_scenario(path := scenario_path(path))
+        return Offer(
+            join(scenario.title_in(self.tr.code)),
+            [],
+            (say("Play"), lambda: routes.new_chase(scenario)),
+            (say("Edit"), lambda: routes.editor(path, self.tr)),
+            (say("Open in the lab"), lambda: routes.lab(scenario)),
+        )
+
+    def _edit(self, path: Path | None = None) -> None:
+        self.app.open(self.app.routes.editor(path, self.tr))
+
+    def _lab(self, path: Path) -> None:
+        self.app.open(self.app.routes.lab(load_scenario(path)))
+
+    def _tour(self) -> None:
+        self.app.open(self.app.routes.tour())
+
+    def _saves(self) -> None:
+        self.app.open(self.app.routes.saves())
+
+    def _rules(self) -> None:
+        self.app.open(self.app.routes.rules(Ruleset()))
+
+    def _settings(self) -> None:
+        self.app.open(self.app.routes.settings())

@@ -1,0 +1,1 @@
+"""Seeing what a change does to the odds."""

@@ -1,0 +1,230 @@
+"""The lab: change a value on the left, and see the odds move on the right."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from barsoom.base.message import Message, say
+from barsoom.scenario.scenario import Scenario
+from barsoom.scenario.variants import vary
+from barsoom.session.odds_thread import ask
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
+from barsoom.storage.scenarios import load_rules
+from barsoom.text import words
+from barsoom_tui.features.lab import studies as studies
+from barsoom_tui.features.lab.heat_map import HeatMap
+from barsoom_tui.features.lab.studies import Knob, knobs
+from barsoom_tui.kit.bars import KeyBar, TitleBar
+from barsoom_tui.kit.canvas import Span, fit
+from barsoom_tui.kit.dialogs import BACK, Choice, Question, Reader, Search
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.picker import Item, Picker, turning
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import TextPanel
+from barsoom_tui.shell.app import BarsoomApp
+from barsoom_tui.shell.file_question import FileQuestion
+
+
+class LabScreen(Page):
+    """A is the scenario as it was, or as last kept; B has the changes."""
+
+    app: BarsoomApp
+    LETS_PLAY_GO_ON = False
+
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__()
+        self.kept = scenario
+        self.tried = scenario
+        self.lane = 0
+        self.picker = Picker(framed=True)
+        self.report = TextPanel()
+        self._knobs: list[Knob | None] = []
+        self._asked_for: object = None
+        self._lines: list[Span] = []
+
+    def compose(self) -> ComposeResult:
+        title = say("Lab · {title}", title=self.kept.title_in(self.tr.code))
+        yield TitleBar(lambda: self.tr(title))
+        yield Horizontal(self.picker, self.report, classes="row")
+        yield KeyBar(kept=2)
+
+    def on_resize(self) -> None:
+        self.picker.styles.width = self._left
+        self.show()
+
+    def fill(self) -> None:
+        self._list_knobs()
+        kept, tried, lane, tr = self.kept, self.tried, self.lane, self.tr
+        width = self.app.size.width - self._left - 4
+        if (asked := (kept, tried, lane, tr, width)) != self._asked_for:
+            self._asked_for, self._lines = asked, [(tr(words.WORKING), "dim")]
+            work = partial(studies.side_by_side, kept, tried, lane, tr, width)
+            self.await_answer(ask(work), partial(setattr, self, "_lines"))
+        self.report.set_text(self._lines, tr(say("A as it was · B with your changes")))
+
+    def shortcuts(self) -> list[Shortcut]:
+        return [
+            Shortcut("pageup", None, lambda: self.report.turn_by_key("pageup")),
+            Shortcut("pagedown", None, lambda: self.report.turn_by_key("pagedown")),
+            *self.picker.shortcuts(),
+            Shortcut("right", say("change"), partial(self.picker.turn, 1)),
+            Shortcut("left", None, partial(self.picker.turn, -1)),
+            Shortcut("enter", None, self.picker.choose),
+            Shortcut(
+                "e", say("even chance"), self._even, say("Which value makes this an even chance?")
+            ),
+            Shortcut("m", say("heat map"), self._map, say("A heat map of this value and another")),
+            Shortcut(
+                "s", say("sample"), self._samples, say("Watch a typical, short or long chase")
+            ),
+            Shortcut("tab", say("lane"), self._next_lane, say("Turn to the next lane")),
+            Shortcut(
+                "r", say("ruleset"), self._ask_ruleset, say("Give B the rules of a ruleset file")
+            ),
+            Shortcut("k", say("keep"), self._keep, say("Keep B as the new A")),
+            Shortcut("u", say("reset"), self._reset, say("Set B back to A")),
+            Shortcut("?", say("more"), self._more),
+            Shortcut("escape q", BACK, self.close),
+        ]
+
+    @property
+    def _left(self) -> int:
+        return max(35, min(48, self.app.size.width // 3))
+
+    @property
+    def _knob(self) -> Knob | None:
+        return self._knobs[self.picker.highlighted or 0]
+
+    def _list_knobs(self) -> None:
+        before = {knob.path: knob.value for knob in knobs(self.kept)}
+        self._knobs, items, owner = [], [], None
+        labels = self._left - 19
+        for knob in knobs(self.tried):
+            if knob.owner != owner:
+                owner = knob.owner
+                self._knobs.append(None)
+                items.append(Item(self.tr(owner)))
+            changed = "*" * (before.get(knob.path) != knob.value)
+            label, value = fit(self.tr(knob.label), labels), changed + self.tr(knob.shown)
+            change = partial(self._change, knob)
+            item = turning(label, value, knob.choices, knob.value, change)
+            typed = partial(self._ask, knob)
+            self._knobs.append(knob)
+            items.append(item._replace(choose=typed, turn=item.turn if knob.choices else None))
+        self.picker.offer(items, "B")
+
+    def _change(self, knob: Knob, value: str) -> None:
+        self.tried = vary(self.tried, {knob.path: value})
+
+    def _ask(self, knob: Knob) -> None:
+        self.app.open(Question(knob.name, partial(self._change, knob), knob.value))
+
+    def _keep(self) -> None:
+        self.kept = self.tried
+
+    def _reset(self) -> None:
+        self.tried = self.kept
+
+    def _next_lane(self) -> None:
+        self.lane = (self.lane + 1) % sum(pawn.side == "pursued" for pawn in self.tried.pawns)
+
+    def _more(self) -> None:
+        items = [
+            Item(a.keys, partial(self.run, a), self.tr(a.help)) for a in self.shortcuts() if a.help
+        ]
+        self.app.open(Search(say("What do you want to do?"), items))
+
+    def _ask_ruleset(self) -> None:
+        def load(path: Path) -> None:
+            self.tried = vary(replace(self.tried, rules=load_rules(path, self.kept.rules)), {})
+
+        self.app.open(FileQuestion(say("A ruleset file for B"), load))
+
+    def _choose_knob(
+        self, title: Message, then: Callable[[Knob], object], but: Knob | None = None
+    ) -> None:
+        offered = [knob for knob in knobs(self.tried) if knob.choices and knob != but]
+        items = [Item(self.tr(k.owner), partial(then, k), self.tr(k.label)) for k in offered]
+        at = offered.index(self._knob) if self._knob in offered else 0
+        self.app.open(Search(title, items, at))
+
+    def _even(self) -> None:
+        def study(knob: Knob) -> None:
+            work = partial(studies.even_chance_lines, self.tried, knob, self.lane, self.tr)
+            self.app.open(Study(say("An even chance"), work))
+
+        self._choose_knob(say("Which value makes this an even chance?"), study)
+
+    def _map(self) -> None:
+        def study(down: Knob, across: Knob) -> None:
+            self.app.open(HeatMapDialog(self.tried, down, across, self.lane))
+
+        def second(down: Knob) -> None:
+            self._choose_knob(say("Heat map: the columns"), partial(study, down), down)
+
+        self._choose_knob(say("Heat map: the rows"), second)
+
+    def _samples(self) -> None:
+        scenario = self.tried
+
+        def watch(table: Table) -> None:
+            self._asked_for = None
+            self.app.open(self.app.routes.timeline(Viewer(table)))
+
+        def sample(kind: str) -> None:
+            self._lines = [(self.tr(words.WORKING), "dim")]
+            self.await_answer(ask(partial(studies.sampled_chase, scenario, kind)), watch)
+            self.show()
+
+        kinds = {
+            "typical": say("A typical chase"),
+            "shortest": say("The shortest chase"),
+            "longest": say("The longest chase"),
+        }
+        answers = [(label, partial(sample, kind)) for kind, label in kinds.items()]
+        text = say(
+            "Of {n} sampled chases. It opens on the timeline, to watch or to branch.",
+            n=studies.SAMPLED,
+        )
+        self.app.open(Choice(say("Watch a sampled chase"), answers, [text]))
+
+
+class Study(Reader):
+    """A long piece of work, which stops when the dialog closes."""
+
+    def __init__(self, title: Message, work: Callable[[], list[Span]]) -> None:
+        super().__init__(title, lambda: self._found or [(self.tr(words.WORKING), "dim")])
+        self._work = work
+        self._found: list[Span] = []
+
+    def begin(self) -> None:
+        self.await_answer(ask(self._work), self._found.extend)
+
+
+class HeatMapDialog(Study):
+    def __init__(self, scenario: Scenario, down: Knob, across: Knob, lane: int) -> None:
+        self.map = HeatMap(down.choices, across.choices)
+
+        def work() -> list[Span]:
+            self.map.cells = studies.grid(scenario, down, across, lane)
+            name = [pawn for pawn in scenario.pawns if pawn.side == "pursued"][lane].name
+            caption = say(
+                "Chance of escape of {name}. Rows: {down}. Columns: {across}.",
+                name=name,
+                down=down.name,
+                across=across.name,
+            )
+            return [(self.tr(caption), "ink")]
+
+        super().__init__(say("Heat map"), work)
+
+    def controls(self) -> list[HeatMap]:
+        return [self.map]
+
+    def press_other(self, key: str) -> None:
+        self.map.turn_by_key(key)

@@ -1,0 +1,1 @@
+"""The chase as a show."""

@@ -1,0 +1,90 @@
+"""The chase as a show. It never holds a viewer that can see a secret."""
+
+from collections.abc import Callable, Iterable
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.timer import Timer
+from textual.widget import Widget
+
+from barsoom.base.message import say
+from barsoom.session.seats import SPECTATOR
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
+from barsoom_tui.board.stage import APEX, Stage
+from barsoom_tui.board.table_page import TablePage
+from barsoom_tui.board.track import TrackPanel
+from barsoom_tui.features.projector.showpiece import BigRoll, Commentary, Standings
+from barsoom_tui.kit.bars import KeyBar, TitleBar
+from barsoom_tui.kit.dialogs import BACK
+from barsoom_tui.kit.shortcuts import Shortcut
+
+FRAME_SECONDS = 1 / 24
+LEAP_FRAMES = 24
+TUMBLE_FRAMES = 6
+
+
+class ProjectorScreen(TablePage):
+    """Each action sets off one leap. Then the picture rests, and nothing more is sent."""
+
+    def __init__(self, table: Table, keys: Callable[[], list[Shortcut]] = list) -> None:
+        super().__init__(Viewer(table, SPECTATOR))
+        self.stage = Stage()
+        self.track = TrackPanel()
+        self.roll = BigRoll()
+        self.band = Horizontal(self.roll, Standings(), classes="row")
+        self.commentary = Commentary()
+        self._keys = keys
+        self._frames: Timer | None = None
+        self._frame = 0
+        self._frames_left = 0
+        self._rolled = self._last_roll()
+        self._arranged: object = None
+
+    def below(self) -> Iterable[Widget]:
+        return [KeyBar()]
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(self.chase_title, self.marks)
+        yield from (self.stage, self.commentary, self.band, self.track, *self.below())
+
+    def shortcuts(self) -> list[Shortcut]:
+        contrast = Shortcut("k", say("contrast"), self.app.switch_contrast)
+        return [*self._keys(), contrast, Shortcut("escape q v", BACK, self.close)]
+
+    def fill(self) -> None:
+        super().fill()
+        self._share_rows()
+        if (rolled := self._last_roll()) != self._rolled:
+            self._rolled = rolled
+            if self.app.settings.motion:
+                self.roll.tumble = TUMBLE_FRAMES
+                self._frames_left = LEAP_FRAMES - self._frame % LEAP_FRAMES
+                self._frames = self._frames or self.set_interval(FRAME_SECONDS, self.next_frame)
+
+    def next_frame(self) -> None:
+        self._frame = (self._frame + 1) % (1000 * LEAP_FRAMES)
+        self._frames_left -= 1
+        self.stage.leap = APEX + self._frame / LEAP_FRAMES
+        self.stage.repaint()
+        if self.roll.tumble:
+            self.roll.tumble -= 1
+            self.roll.repaint()
+            self._frames_left += LEAP_FRAMES * (self._frames_left <= 0)
+        if self._frames and self._frames_left <= 0:
+            self._frames.stop()
+            self._frames = None
+
+    def _last_roll(self) -> object:
+        last = self.board.last_roll
+        return last and (last.round, last.rolled)
+
+    def _share_rows(self) -> None:
+        width, height = self.app.size
+        large = height >= 36
+        track = self.track.rows_wanted(width)
+        arrangement = (15 if large else 7, 3 if large else 2, track if track <= height // 7 else 0)
+        if arrangement != self._arranged:
+            self._arranged = arrangement
+            self.band.styles.height, self.commentary.styles.height, rows = arrangement
+            self.track.styles.height, self.track.display = rows, bool(rows)

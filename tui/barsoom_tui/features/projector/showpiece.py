@@ -1,0 +1,123 @@
+"""The projector's panels, to be read from across a room."""
+
+from barsoom.base.message import Message, join, say
+from barsoom.chase.views import PawnView
+from barsoom.text import words
+from barsoom.text.columns import wrap
+from barsoom.text.telling.figures import escape_chance
+from barsoom.text.telling.narration import Line, verdict
+from barsoom_tui.board.dice import read_faces
+from barsoom_tui.board.faces import draw_dice
+from barsoom_tui.board.panel import BoardPanel
+from barsoom_tui.board.pawns import meter
+from barsoom_tui.board.tones import TONES
+from barsoom_tui.kit import letters
+from barsoom_tui.kit.canvas import Canvas, fit
+
+CARD_ROWS = 4
+
+
+class Showpiece(BoardPanel):
+    def headline(
+        self, canvas: Canvas, y: int, text: str, ink: str, large: bool, span: range | None = None
+    ) -> None:
+        x, width = (span.start, len(span)) if span else (1, canvas.width - 2)
+        if large and self.app.paintbox.terminal.has_blocks:
+            letters.draw_large(canvas, x, y, width, text, ink)
+        else:
+            canvas.put(x, y, fit(text, width), f"{ink} bold")
+
+
+class BigRoll(Showpiece):
+    """While ``tumble`` is not 0, the dice are still in the air and their reading is held back."""
+
+    tumble = 0
+
+    def draw(self, canvas: Canvas) -> None:
+        last = self.board.last_roll
+        if not last or not (rolled := last.rolled):
+            self.headline(canvas, 1, self.tr(words.PHASES[self.board.view.phase]), "accent", True)
+            return
+        large = canvas.height >= 13
+        rows = letters.HEIGHT if large else 1
+        title = join(
+            last.cast[rolled.roll.pawn].name, words.ROLLS[rolled.roll.kind], separator=", "
+        )
+        self.headline(canvas, 0, self.tr(title), "ink", large)
+        dice = read_faces(rolled)
+        if self.tumble:
+            dice = [
+                ((die + self.tumble * (2 * at + 5)) % 6 + 1, "die")
+                for at, (die, _) in enumerate(dice)
+            ]
+        room = (canvas.width - 2, canvas.height - 2 * rows)
+        if dice:
+            draw_dice(canvas, 1, rows, room, dice, self.app.paintbox.paints)
+        if self.tumble:
+            return
+        if not (result := verdict(rolled)):
+            counts = list(rolled.successes)
+            many = say("Successes: {counts}", counts=counts)
+            result = Line("heading", many if counts[1:] else words.count_successes(counts[0]))
+        ink = TONES[result.tone].split()[0]
+        self.headline(canvas, canvas.height - rows, self.tr(result.text), ink, large)
+
+
+class Standings(Showpiece):
+    """Each quarry's chance of escape, and each character's meters."""
+
+    def draw(self, canvas: Canvas) -> None:
+        view = self.board.view
+        pawns = [pawn for pawn in view.pawns.values() if pawn.lane or pawn.character]
+        large = CARD_ROWS * len(pawns) - 1 <= canvas.height and canvas.width >= 70
+        pitch = CARD_ROWS if large else 2 if 2 * len(pawns) <= canvas.height else 1
+        pitch += large and (pitch + 1) * len(pawns) <= canvas.height
+        names, odds = (canvas.width * 2 // 5, 28) if large else (min(12, canvas.width // 4), 9)
+        for rank, index in enumerate(self.window(canvas, len(pawns), (canvas.height + 1) // pitch)):
+            pawn, y = pawns[index], rank * pitch
+            ink = "ink" if pawn.lane else "bad"
+            self.headline(canvas, y, pawn.name, ink, large, range(1, names))
+            if standing := self._standing(pawn):
+                text, ink = standing
+                self.headline(canvas, y, self.tr(text), ink, large, range(names + 1, names + odds))
+            self._meters(canvas, names + odds + 1, y, pawn, large)
+
+    def _standing(self, pawn: PawnView) -> tuple[Message, str] | None:
+        if pawn.lane and (outcome := pawn.lane.outcome):
+            return words.OUTCOMES[outcome], "good" if outcome == "escaped" else "bad"
+        odds = self.board.odds.get(pawn.id)
+        return (escape_chance(odds, 0), "accent") if odds else None
+
+    def _meters(self, canvas: Canvas, x: int, y: int, pawn: PawnView, large: bool) -> None:
+        if not (own := pawn.character):
+            return
+        rules, room = self.board.view.rules, canvas.width - x - 1
+        meters = (
+            (own.meters.exhaustion, rules.exhaustion_boxes, "accent"),
+            (own.meters.wounds, rules.wound_boxes, "bad"),
+        )
+        for rank, (ticked, boxes, ink) in enumerate(meters):
+            if large and 3 * boxes <= room + 1:
+                for box in range(boxes):
+                    full = box < ticked
+                    canvas.put(
+                        x + 3 * box, y + 2 * rank, "██" if full else "░░", ink if full else "frame"
+                    )
+            else:
+                canvas.write(x + rank * (room // 2 + 1), y, meter(ticked, boxes, room // 2, ink))
+        if large and 3 * rules.exhaustion_boxes <= room + 1:
+            canvas.put(x, y + 1, fit(self.tr(say("↑ tired  ↓ wounds")), room), "dim")
+
+
+class Commentary(BoardPanel):
+    """The last thing worth saying."""
+
+    PAPER = "bar"
+
+    def draw(self, canvas: Canvas) -> None:
+        line = self.board.last_words()
+        text = self.tr(line.text) if line else self.screen.chase_title()
+        ink = TONES[line.tone] if line else "ink"
+        rows = wrap(text, canvas.width - 2)[: canvas.height]
+        for y, row in enumerate(rows, (canvas.height - len(rows)) // 2):
+            canvas.put_centred(canvas.width // 2, y, row, f"{ink} bold")

@@ -1,0 +1,1 @@
+"""Language, theme, motion and keys."""

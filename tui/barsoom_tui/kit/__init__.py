@@ -1,0 +1,1 @@
+"""Canvas, pages, dialogs, inputs and themes. Nothing here knows of chases."""

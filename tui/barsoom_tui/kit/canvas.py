@@ -1,0 +1,124 @@
+"""A grid of cells to draw on. Text put here is only ever text: there is no markup."""
+
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from operator import eq
+
+from rich.cells import cell_len, set_cell_size, split_graphemes
+from rich.segment import Segment
+from textual.strip import Strip
+
+from barsoom.base.message import printable
+from barsoom_tui.kit.paintbox import Paintbox
+
+Span = tuple[str, str]
+Row = tuple[list[str], list[str], list[str]]
+
+_HALVES = {(True, True): "█", (True, False): "▀", (False, True): "▄"}
+
+
+def fit(text: str, width: int) -> str:
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def pad(text: str, width: int) -> str:
+    return set_cell_size(fit(text, width), max(0, width))
+
+
+def _cells(text: str) -> Sequence[str]:
+    """One entry for each cell; the second cell of a wide letter is empty."""
+    if text.isascii() or (cell_len(text) == len(text) and max(text) < "\u2e80"):
+        return text
+    spans, _ = split_graphemes(text)
+    return [cell for start, end, width in spans for cell in (text[start:end], "")[:width]]
+
+
+class Canvas:
+    """Each row holds its letters, their inks and their papers. What falls outside is cut."""
+
+    def __init__(self, width: int, height: int, paper: str = "paper") -> None:
+        self.width = width
+        self.height = height
+        self.rows: list[Row] = [
+            ([" "] * width, ["ink"] * width, [paper] * width) for _ in range(height)
+        ]
+
+    def put(self, x: int, y: int, text: str, ink: str = "ink", paper: str | None = None) -> int:
+        """Returns the column after the text."""
+        cells = _cells(text if text.isprintable() else printable(text))
+        start, end = max(0, x), min(self.width, x + len(cells))
+        if 0 <= y < self.height and start < end:
+            letters, inks, papers = self.rows[y]
+            # Half of a wide letter cannot be shown.
+            if start and not letters[start]:
+                letters[start - 1] = " "
+            if end < self.width and not letters[end]:
+                letters[end] = " "
+            letters[start:end] = cells[start - x : end - x]
+            letters[start] = letters[start] or " "
+            if end - x < len(cells) and not cells[end - x]:
+                letters[end - 1] = " "
+            inks[start:end] = [ink] * (end - start)
+            if paper:
+                papers[start:end] = [paper] * (end - start)
+        return x + len(cells)
+
+    def put_right(self, end: int, y: int, text: str, ink: str = "ink") -> int:
+        """Returns the column at which the text starts."""
+        self.put(start := end - cell_len(text), y, text, ink)
+        return start
+
+    def put_centred(self, middle: int, y: int, text: str, ink: str = "ink") -> None:
+        width = cell_len(text)
+        self.put(max(0, min(middle - width // 2, self.width - width)), y, text, ink)
+
+    def write(self, x: int, y: int, spans: Iterable[Span], end: int | None = None) -> int:
+        for text, ink in spans:
+            x = self.put(x, y, fit(text, (self.width if end is None else end) - x), ink)
+        return x
+
+    def pixels(self, x: int, top: int, bitmap: Sequence[str], ink: str) -> None:
+        """``top`` counts half rows. Only a ``#`` is drawn."""
+        lines = [""] * (top % 2) + [*bitmap, ""]
+        for y, (upper, lower) in enumerate(zip(lines[::2], lines[1::2], strict=False), top // 2):
+            for at in range(max(len(upper), len(lower))):
+                if glyph := _HALVES.get((upper[at : at + 1] == "#", lower[at : at + 1] == "#")):
+                    self.put(x + at, y, glyph, ink)
+
+    def frame(self, title: str, heavy: bool = False) -> None:
+        corners, ink = ("┏┓┗┛━┃", "accent") if heavy else ("╭╮╰╯─│", "frame")
+        for y in range(1, self.height - 1):
+            self.put(0, y, corners[5], ink)
+            self.put(self.width - 1, y, corners[5], ink)
+        edge = corners[4] * (self.width - 2)
+        self.put(0, self.height - 1, corners[2] + edge + corners[3], ink)
+        self.put(0, 0, corners[0] + edge + corners[1], ink)
+        if title:
+            marked = f"▶ {title}" if heavy else title
+            self.put(1, 0, f" {fit(marked, self.width - 4)} ", "accent bold")
+
+
+def changed_width(old: Row, new: Row) -> int:
+    """How far from the left two rows differ, with room for the second half of a wide letter."""
+    same = (takewhile(bool, map(eq, a[::-1], b[::-1])) for a, b in zip(old, new, strict=True))
+    width = len(new[0]) - min(len(list(tail)) for tail in same)
+    return width + (new[0][width : width + 1] == [""])
+
+
+def strip_of(row: Row, paintbox: Paintbox) -> Strip:
+    """A space joins the run before it, since each run costs some forty bytes on the line."""
+    letters, inks, papers = row
+    segments = []
+    start, ink, paper = 0, inks[0], papers[0]
+    for at, (letter, next_ink, next_paper) in enumerate(zip(letters, inks, papers, strict=True)):
+        if next_paper == paper and (
+            next_ink == ink or (letter == " " and "reverse" not in ink + next_ink)
+        ):
+            continue
+        segments.append(("".join(letters[start:at]), ink, paper))
+        start, ink, paper = at, next_ink, next_paper
+    segments.append(("".join(letters[start:]), ink, paper))
+    spell, style = paintbox.terminal.spell, paintbox.style
+    return Strip([Segment(spell(text), style(*look)) for text, *look in segments], len(letters))

@@ -1,0 +1,87 @@
+"""A screen that repaints its own panels, and waits for answers without holding up a key."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from barsoom.base.faults import log_fault
+from barsoom.base.message import Message
+from barsoom.text.language import Language
+from barsoom_tui.kit.keyed_screen import KeyedScreen
+from barsoom_tui.kit.paged_app import PagedApp
+from barsoom_tui.kit.panel import Panel
+
+Result = TypeVar("Result")
+
+
+class Page(KeyedScreen):
+    app: PagedApp
+    AUTO_FOCUS = "LineInput"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._panels: list[Panel] = []
+        self._faulted = False
+        self._awaited: Future[Any] | None = None
+
+    @property
+    def tr(self) -> Language:
+        return self.app.tr
+
+    def on_mount(self) -> None:
+        self._panels = list(self.query(Panel))
+        with self.app.complaining():
+            self.begin()
+        self.show()
+
+    def begin(self) -> None:
+        """The page's widgets exist."""
+
+    def fill(self) -> None:
+        """Bring the widgets up to date."""
+
+    def show(self) -> None:
+        pages = self.app.pages
+        if (
+            self._panels
+            and self in pages
+            and all(p.SEE_THROUGH for p in pages[pages.index(self) + 1 :])
+        ):
+            try:
+                self.fill()
+            except Exception as error:
+                self._report(log_fault(error))
+            for panel in self._panels:
+                panel.repaint()
+
+    def _report(self, fault: Message) -> None:
+        """Once, since the same fault would come back with every repaint."""
+        if not self._faulted:
+            self._faulted = True
+            self.app.call_later(Page.complain, self, [fault])
+
+    def close(self) -> None:
+        self.app.close(self)
+
+    def complain(self, problems: Sequence[Message]) -> None:
+        self.app.give_notice(problems)
+
+    def await_answer(self, future: Future[Result], done: Callable[[Result], object]) -> None:
+        """A later call cancels this one's work, and so does leaving the page."""
+
+        async def wait() -> None:
+            with self.app.complaining():
+                done(await asyncio.wrap_future(future))
+                self.show()
+
+        self.stop_waiting()
+        self._awaited = future
+        self.run_worker(wait, exclusive=True)  # type: ignore[arg-type]
+
+    def stop_waiting(self) -> None:
+        if self._awaited:
+            self._awaited.cancel()
+
+    def on_unmount(self) -> None:
+        self.stop_waiting()

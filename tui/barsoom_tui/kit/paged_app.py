@@ -1,0 +1,131 @@
+"""A stack of pages on one person's terminal, in their language, and the order of their keys."""
+
+from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events
+from textual.driver import Driver
+from textual.filter import LineFilter
+
+from barsoom.base.faults import problems_in
+from barsoom.base.message import Message
+from barsoom.text.language import language
+from barsoom_tui.kit.keyed_screen import KeyedScreen
+from barsoom_tui.kit.paintbox import paintbox
+from barsoom_tui.kit.tenant import TenantApp
+from barsoom_tui.kit.terminal import Terminal
+
+# The kitty protocol may give these by name alone.
+_KEYPAD = {
+    "add": "+", "subtract": "-", "multiply": "*", "divide": "/", "decimal": ".", "equal": "=",
+    "separator": ",",
+}  # fmt: skip
+_MODIFIERS = ("left_", "right_", "iso_level", "caps_lock", "num_lock")
+
+
+class PagedApp(TenantApp):
+    CSS_PATH = Path(__file__).with_name("kit.tcss")
+    QUIT_KEYS: ClassVar[tuple[str, ...]] = ("ctrl+c", "ctrl+q")
+
+    def __init__(
+        self,
+        first: KeyedScreen,
+        terminal: Terminal,
+        theme: str,
+        code: str,
+        driver_class: type[Driver] | None,
+    ) -> None:
+        self.paintbox = paintbox(theme, terminal)
+        super().__init__(driver_class)
+        self.tr = language(code)
+        self._first = first
+        self._opening: list[Awaitable[object]] = []
+
+    @property
+    def pages(self) -> list[KeyedScreen]:
+        return [screen for screen in self.screen_stack if isinstance(screen, KeyedScreen)]
+
+    def get_css_variables(self) -> dict[str, str]:
+        return super().get_css_variables() | self.paintbox.colours
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [] if self.paintbox.terminal == Terminal() else [self.paintbox]
+
+    async def on_mount(self) -> None:
+        self.open(self._first)
+        self.begin()
+
+    def begin(self) -> None:
+        """The first page is open."""
+
+    def open(self, page: KeyedScreen) -> None:
+        self._opening.append(self.push_screen(page))
+
+    def close(self, page: KeyedScreen, then: KeyedScreen | None = None) -> None:
+        """Closes the page and all above it. Closing the last one ends the app."""
+        pages = self.pages
+        if page not in pages:
+            return
+        closing = pages[pages.index(page) :]
+        for leaving in reversed(closing):
+            leaving.leave()
+        if page is pages[0] and not then:
+            self.exit()
+            return
+        for _ in closing:
+            self.pop_screen()
+        if then:
+            self.open(then)
+        else:
+            self.pages[-1].resume()
+
+    def restyle(self, theme: str) -> None:
+        before, self.paintbox = self.paintbox, paintbox(theme, self.paintbox.terminal)
+        if before is not self.paintbox:
+            self.refresh_css(animate=False)
+        for page in self.pages:
+            page.show()
+
+    def give_notice(self, problems: Sequence[Message]) -> None:
+        """For a page that has no place of its own to show a refusal."""
+        raise NotImplementedError
+
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        """A refusal, or a fault of ours, goes to the page in front, and the app stays up."""
+        try:
+            yield
+        except Exception as error:
+            problems = problems_in(error)
+            if self.pages:
+                self.pages[-1].complain(problems)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Each key is dealt with in full before the next.
+
+        A slow line delivers keys in bursts, and Textual would hand them all to the screen that
+        was in front when the burst began.
+        """
+        if isinstance(event, events.MouseDown) and self.pages:
+            self.pages[-1].point(event.screen_offset)
+        if not isinstance(event, events.Key | events.Paste):
+            await super().on_event(event)
+            return
+        while self._opening:
+            await self._opening.pop(0)
+        if self.pages and self.return_code is None:
+            with self.complaining():
+                self.receive(event)
+
+    def receive(self, event: events.Key | events.Paste) -> None:
+        page = self.pages[-1]
+        if isinstance(event, events.Paste):
+            page.paste(" ".join(event.text[:4000].split()))
+        elif event.key in self.QUIT_KEYS:
+            page.interrupt()
+        elif event.is_printable and event.character != " ":
+            page.press(event.character or "")
+        elif not event.key.startswith(_MODIFIERS):
+            page.press(_KEYPAD.get(event.key, event.key))

@@ -1,0 +1,1 @@
+"""What every feature stands in: the app, its settings, and the routes to the others."""

@@ -1,0 +1,47 @@
+"""The actions of a chase by name, apart from the keys that a user may give them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from barsoom.base.message import Message, say
+from barsoom.text.parsing.typed_dice import AZERTY_DIGITS
+
+# What starts a string of real dice, on QWERTY and on AZERTY's unshifted row.
+DICE_KEYS = frozenset("0123456789" + AZERTY_DIGITS)
+# The two signs of the Belgian and Mac rows are dice unless the user has given them an action.
+RESERVED_KEYS = (DICE_KEYS - {"§", "!"}) | set(" +=")
+
+
+class ChaseKey(NamedTuple):
+    keys: str
+    label: Message
+    help: Message
+
+
+CHASE_KEYS: Mapping[str, ChaseKey] = {
+    "roll": ChaseKey("enter space", say("roll"), say("Roll what is pending")),
+    "round": ChaseKey("r", say("round"), say("Roll the rest of the round")),
+    "undo": ChaseKey("u", say("undo"), say("Take back one roll or override")),
+    "gait": ChaseKey("g", say("gait"), say("Change a gait")),
+    "why": ChaseKey("w", say("why"), say("Explain the pending and the last roll")),
+    "command": ChaseKey(":", say("command"), say("Type a command, with completion")),
+    "odds": ChaseKey("o", say("odds"), say("Give the odds of each lane")),
+    "autoplay": ChaseKey("a", say("autoplay"), say("Turn autoplay on or off")),
+    "redo": ChaseKey("y", say("redo"), say("Put back what was undone")),
+    "hide": ChaseKey("h", say("hide"), say("Hide or show the GM's secrets")),
+    "timeline": ChaseKey("t", say("timeline"), say("Step through the chase, rewind or branch")),
+    "palette": ChaseKey("p ctrl+p", say("palette"), say("Search all that can be done")),
+    "rules": ChaseKey("b", say("rules"), say("Look up the rules")),
+    "next_pawn": ChaseKey("tab", say("next pawn"), say("Turn to another pawn that owes a roll")),
+    "arrival": ChaseKey("c", say("arrival"), say("Say who was careless on arriving")),
+    "learn": ChaseKey("l", say("learn"), say("Choose what to learn")),
+    "own_dice": ChaseKey("d", say("own dice"), say("Say who rolls their own dice")),
+    "projector": ChaseKey("v", say("projector"), say("Show the projector view")),
+    "seats": ChaseKey("s", say("seats"), say("Host this table over SSH, and list its seats")),
+    "export": ChaseKey("e", say("recap"), say("Write a recap to a file")),
+    "next_chase": ChaseKey("n", say("next chase"), say("Take the party into the next chase")),
+    "language": ChaseKey("f", say("français"), say("Switch between English and French")),
+    "settings": ChaseKey(",", say("settings"), say("Language, theme, motion and keys")),
+    "help": ChaseKey("?", say("help"), say("List the keys and the commands")),
+    "quit": ChaseKey("q", say("quit"), say("Leave; the chase is saved")),
+}

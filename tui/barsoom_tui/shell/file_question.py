@@ -1,0 +1,47 @@
+"""A file named by its path, with completion."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from barsoom.base.message import Message, printable, say
+from barsoom.storage.saves import SUFFIX
+from barsoom_tui.kit.dialogs import Question
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.shortcuts import Shortcut
+
+SHOWN = 24
+
+
+class FileQuestion(Question):
+    def __init__(
+        self, title: Message, answer: Callable[[Path], Page | None], value: str = ""
+    ) -> None:
+        super().__init__(
+            title,
+            lambda typed: answer(Path(os.path.expanduser(typed.strip().strip("\"'")))),  # noqa: PTH111
+            value,
+            lambda typed: [(printable("  ".join(_matches(typed)[:SHOWN])), "dim")],
+        )
+
+    def shortcuts(self) -> list[Shortcut]:
+        return [Shortcut("tab", say("complete"), self._complete), *super().shortcuts()]
+
+    def _complete(self) -> None:
+        if matches := _matches(typed := self.line.value):
+            folder = typed.removesuffix(os.path.basename(typed))  # noqa: PTH119
+            self.line.rewrite(folder + printable(os.path.commonprefix(matches)))  # noqa: RUF071
+
+
+def _matches(typed: str) -> list[str]:
+    # Unlike a Path, this keeps a final separator's meaning.
+    folder, start = os.path.split(typed)
+    with suppress(OSError, RuntimeError):
+        paths = [p for p in Path(folder).expanduser().iterdir() if p.name.startswith(start)]
+        return sorted(
+            path.name + os.sep * path.is_dir()
+            for path in paths
+            if path.suffix in (".toml", SUFFIX) or (path.is_dir() and path.name[0] != ".")
+        )
+    return []

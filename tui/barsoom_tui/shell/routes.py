@@ -1,0 +1,51 @@
+"""The ways from one feature to another."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from barsoom.base.message import Message
+from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.scenario import Scenario
+from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
+from barsoom.text.language import Language
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.shell.hosting import Hosting
+
+
+class Played(Protocol):
+    """A chase under way, to a feature that has opened over it."""
+
+    def tell(self, news: Message) -> None: ...
+
+    def leave_for(self, page: Callable[[], Page]) -> None: ...
+
+
+class Routes(Protocol):
+    def new_chase(self, scenario: Scenario) -> Page: ...
+
+    def resume(self, save: Path) -> Page: ...
+
+    def branch(self, viewer: Viewer, news: Message) -> Page: ...
+
+    def timeline(self, viewer: Viewer, played: Played | None = None) -> Page: ...
+
+    def projector(self, table: Table, keys: Callable[[], list[Shortcut]]) -> Page: ...
+
+    def editor(self, path: Path | None, tr: Language) -> Page: ...
+
+    def sequel(self, scenario: Scenario) -> Page: ...
+
+    def lab(self, scenario: Scenario) -> Page: ...
+
+    def saves(self) -> Page: ...
+
+    def rules(self, rules: Ruleset, query: str = "") -> Page: ...
+
+    def settings(self, table: Table | None = None) -> Page: ...
+
+    def tour(self) -> Page: ...
+
+    def host(self, table: Table, code: str) -> Hosting: ...

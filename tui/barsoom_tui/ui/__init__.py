@@ -1,1 +1,0 @@
-"""The Textual app. Widgets draw a view; screens turn keys into orders; neither holds a rule."""
