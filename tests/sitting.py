@@ -95,7 +95,7 @@ class Sitting:
         front = next((page for page in reversed(pages) if isinstance(page, TablePage)), None)
         if not front or type(front).ask_for_odds is not TablePage.ask_for_odds:
             return bool(pages[-1]._callbacks)
-        return front._signalled or not odds_are_in(front.viewer.table)
+        return not odds_are_in(front.viewer.table) or front._signalled
 
     async def _stopped(self):
         while self.app.return_code is None:
