@@ -29,7 +29,8 @@ def random_rules(random):
     return {
         "ladder": random.choice(({}, {"4.2": 15})),
         "quality_steps": random.choice(([1, 2, 3, 4], [1, 1, 2, 3], [2, 3, 4, 5])),
-        "fumble": random.choice(("most-ones", "all-ones")),
+        "fumble": random.choice(("most-ones", "all-ones", "never")),
+        "shift_by_margin": random.choice(([], [], [0, 1, 1, 2], [1, 3])),
         "exhaustion_penalty": random.choice(([0, 1, 1, 2], [0, 0, 3], [1, 1, 2, 2, 3])),
         "wound_penalty": random.choice(([0, 1], [0, 0, 1])),
         "learning_attempts": random.choice((1, 3)),
@@ -43,6 +44,22 @@ def random_rules(random):
     }
 
 
+def random_course(random):
+    def ground(name):
+        features = {key: random.randint(0, 3) for key in ("rough", "wind", "steep")}
+        features |= random.choice(({}, {"gap": random.choice((25, 45))}, {"ceiling": 15}))
+        return {
+            "name": name,
+            "text": "Moss.",
+            "note": "Psst.",
+            "cover": random.randint(2, 5),
+            **features,
+        }
+
+    fork = {"ways": [ground("Left"), ground("Right")]}
+    return [random.choice((fork, ground(f"Ground {n}"))) for n in range(random.randint(1, 3))]
+
+
 def random_scenario(random):
     def pawn(name, side, character):
         if random.random() < character:
@@ -53,7 +70,16 @@ def random_scenario(random):
     pursuers = [pawn("Cy", "pursuers", 0.5), pawn("Di", "pursuers", 0)][: random.randint(1, 2)]
     pursuers = [each | {"zone": random.randint(3, 4)} for each in pursuers]
     start = random.choice(("arrival", "learning", "chase", "chase"))
-    return scenario(pursued, pursuers, start, **random_rules(random))
+    rules = random_rules(random)
+    if random.random() < 0.6:
+        rules |= {
+            "course": random_course(random),
+            "tactics": random.choice(("all", "all", ["push"])),
+        }
+        rules |= {"tactic_dice": random.randint(1, 2), "detour_zones": random.randint(1, 2)}
+        if pursuers[1:]:
+            random.choice(pursuers)["joins"] = random.randint(1, 3)
+    return scenario(pursued, pursuers, start, **rules)
 
 
 def random_lines(random, names):
@@ -68,6 +94,11 @@ def random_lines(random, names):
         "redo": ["redo"],
         "reroll": ["reroll", "reroll", "reroll 421"],
         "gait": [f"gait {one} {pick(('easy', 'great', 'fly'))}"],
+        "tactic": [
+            f"tactic {one} {pick(('push', 'push', 'hide', 'hide', 'stand', 'none'))}",
+            f"tactic {one} {pick(('help', 'hinder'))} {other}",
+        ],
+        "way": [f"way {pick(('left', 'right'))}"],
         "move": [f"move {one} {random.randint(1, 7)} {pick((other, ''))}"],
         "set": [
             f"set {one} {pick(('exhaustion', 'wounds'))} {random.randint(0, 4)}",
@@ -77,6 +108,8 @@ def random_lines(random, names):
             f"set {one} name {pick(('Zora', 'Round', '2'))}",
             f"set {one} {pick(('leap_target 3.3', 'fly none'))}",
             f"set rules.{pick(('refuge_round', 'lost_zone', 'max_shift'))} {random.randint(3, 8)}",
+            f"set course.{random.randint(1, 3)}.{pick(('gap 35', 'cover none', 'way 2'))}",
+            f"set {one} joins {pick(('none', '2', '4'))}",
             f"set rules.exhaustion_penalty {pick(('0 1', '0 1 1 2 2 3'))}",
         ],
         "modifier": [f"modifier {one} {random.randint(-1, 2)}"],
@@ -86,6 +119,7 @@ def random_lines(random, names):
         "drop": [f"drop {one}", f"drop {names[0]}"],
         "add": [
             f"add {side} {pick(('Phtie', 'Talos', 'Issia', 'Hounds speed=3.4'))}",
+            "add pursuers Lurkers speed=3.3 joins=3",
             "add pursued Phtie flight_mastery=normal",
         ],
         "split": [f"split {one}", f"split {one} Scouts"],
@@ -97,10 +131,11 @@ def random_lines(random, names):
 
 def play_random_line(game, random):
     """Its command, or None if it was refused, which must change nothing. Many are rolls."""
-    names = [pawn.name for pawn in game.table.state.pawns.values()] or ["Nobody"]
+    names = list(game.viewer.view.names) or ["Nobody"]
     lines = random_lines(random, names)
     # Carrying is only legal between rounds, and would otherwise hardly ever be met.
     rare = ["carry", "drop"] * 4 if "Phtie" in names and not game.viewer.view.mid_round else []
+    rare += ["tactic"] * 12 if game.viewer.view.is_choosing else []
     verb = random.choice([*lines, *rare, "set", "set", "reroll", "reroll", *[""] * 8])
     line, before = random.choice(lines.get(verb, [""])), game.table.history.head
     try:

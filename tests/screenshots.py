@@ -28,7 +28,8 @@ def chase(name, seed):
 
 PICTURES = {
     "chase": (lambda: chase("mossy-plain", 12), (80, 24), "en", ["r", *"6351", "enter"]),
-    "projector": (lambda: chase("mossy-plain", 12), (160, 48), "en", ["r", "enter", "v"]),
+    "choices": (lambda: chase("canyon-road", 3), (80, 24), "en", ["r", "g", "down"]),
+    "projector": (lambda: chase("canyon-road", 3), (160, 48), "en", ["r", "enter", "v"]),
     "lab": (lambda: LabScreen(load_scenario("first-chase")), (120, 36), "en", ["down", "right"]),
     "visite": (lambda: TourScreen(seed=1), (80, 24), "fr", [*"sss"]),
 }

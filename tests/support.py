@@ -26,10 +26,14 @@ KICKAHA = ISSIA | {"name": "Kickaha", "gender": "m"}
 PHTIE = ISSIA | {"name": "Phtie", "fly": "3.5", "flight_mastery": "normal"}
 GWORLS = {"name": "Gworls", "speed": "3.3"}
 TALOS = {"name": "Talos", "speed": "3.5"}
+FORK = {
+    "name": "Fork",
+    "ways": [{"name": "Canyon", "gap": 40}, {"name": "The Wood", "ceiling": 15, "cover": 5}],
+}
 RUNNERS = {"name": "Runners", "speed": "3.3"}
 
 
-def toml(pursued=(ISSIA,), pursuers=(GWORLS,), start="chase", title="Test", **rules):
+def toml(pursued=(ISSIA,), pursuers=(GWORLS,), start="chase", title="Test", course=(), **rules):
     def value(item):
         if isinstance(item, dict):
             return "{" + ", ".join(f'"{key}" = {value(each)}' for key, each in item.items()) + "}"
@@ -41,6 +45,9 @@ def toml(pursued=(ISSIA,), pursuers=(GWORLS,), start="chase", title="Test", **ru
     lines = table("", {"title": title, "start": start})[1:] + table("[rules]", rules)
     for side, pawns in (("pursued", pursued), ("pursuers", pursuers)):
         lines += [line for pawn in pawns for line in table(f"[[{side}]]", pawn)]
+    for stretch in course:
+        lines += table("[[course]]", {key: each for key, each in stretch.items() if key != "ways"})
+        lines += [line for way in stretch.get("ways", ()) for line in table("[[course.ways]]", way)]
     return "\n".join(lines)
 
 

@@ -20,7 +20,9 @@ def page(name):
 def test_every_rule_is_there_with_its_mark():
     rules = page("rules")
     assert [
-        r.id for r in rulebook(Ruleset()).values() if f"| {r.mark} | {r.text} |" not in rules
+        r.id
+        for r in rulebook(Ruleset()).values()
+        if r.topic != "book" and f"| {r.mark} | {r.text} |" not in rules
     ] == []
 
 

@@ -3,7 +3,9 @@ from statistics import median
 from time import perf_counter
 
 from barsoom import load_scenario
+from barsoom.chase.options import offers
 from barsoom.odds.live import live_odds
+from barsoom.session import odds
 from barsoom.session.table import Table
 from tests.bench.measuring import Measure, in_fresh_process, local_rolls
 
@@ -59,6 +61,20 @@ def odds_after_each_roll():
     return median(times)
 
 
+def odds_of_all_choices():
+    """Every choice of a character, as each round of ten chases on the canyon road starts."""
+    times = []
+    for seed in range(10):
+        table = Table.start(load_scenario("canyon-road"), seed)
+        table.play_out()
+        for state in (each.state for each in table.history.path if not each.state.mid_round):
+            for quarry in (each for each, lane in state.lanes.items() if not lane.outcome):
+                started = perf_counter()
+                odds.offered(state, offers(state, quarry), then_best=False)
+                times.append(1000 * (perf_counter() - started))
+    return median(times)
+
+
 async def measures():
     calls = (("solving", 1), ("solving", 3), ("iterating",))
     runs = [[in_fresh_process(*call) for call in calls] for _ in range(REPEATS)]
@@ -74,6 +90,8 @@ async def measures():
     yield Measure(
         "Odds for all gaits, against painting the roll", odds_after_each_roll(), paint, "ms", 1
     )
+    choices = odds_of_all_choices()
+    yield Measure("Odds of a character's choices, against a roll", choices, paint, "ms", 3)
 
     loops = [plain_loop(20_000) for _ in range(REPEATS)]
     assert abs(loops[0][1] - 0.9788) < 0.005, "The plain loop must play the same chase."

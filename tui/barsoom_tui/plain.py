@@ -6,12 +6,16 @@ from barsoom.base.errors import IllegalCommandError
 from barsoom.base.faults import log_fault
 from barsoom.base.message import Message, join, say
 from barsoom.chase.history import Moment
+from barsoom.scenario.pawns import PawnId
 from barsoom.session import odds
 from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.language import Language
+from barsoom.text.parsing.line_reader import pawn_named
 from barsoom.text.parsing.lines import Ask, help_lines
 from barsoom.text.rulebook.book import require_rules, rule_lines
+from barsoom.text.telling.choices import offer_lines, who_has_chosen
+from barsoom.text.telling.course_events import read_out
 from barsoom.text.telling.figures import live_table
 from barsoom.text.telling.narration import headline, narrate
 from barsoom.text.telling.status import choices_due, prompt, status
@@ -29,6 +33,9 @@ class PlainGame:
     def opening(self) -> list[str]:
         table = self.viewer.table
         lines = [join(table.state.scenario.title_in(self.tr.code)), *status(self.viewer.view)]
+        view = self.viewer.view
+        if view.stretch and view.phase == "chase":
+            lines += [line.text for line in read_out(view.stretch)]
         lines += [table.warning] if table.warning else []
         lines.append(say("An empty line rolls. Type help for the rest."))
         return [*map(self.tr, lines), *self.news(prompt_again=True)]
@@ -57,6 +64,8 @@ class PlainGame:
                 return list(map(tr, status(viewer.view)))
             case "rules":
                 return rule_lines(require_rules(viewer.view.rules, ask.topic, tr), tr)
+            case "odds" if ask.topic and viewer.view.has_choices:
+                return self._choices(pawn_named(ask.topic, viewer.view))
             case "odds":
                 return self._odds()
             case "hide":
@@ -67,13 +76,20 @@ class PlainGame:
         return help_lines(tr, viewer.seat.role == "gm")
 
     def _odds(self) -> list[str]:
-        state = self.viewer.moment.state
+        state = self.viewer.known_state()
         quarries = [pawn.id for pawn in self.viewer.view.side("pursued")]
         shown = [
             odds.live(state, each, True) for each in quarries if self.viewer.may_see_odds(each)
         ]
         lines = live_table(shown, self.tr) if shown else []
-        return lines + [self.tr(words.ODDS_WITHHELD)] * (len(shown) < len(quarries))
+        lines += [self.tr(words.ODDS_WITHHELD)] * (len(shown) < len(quarries))
+        return lines + self._choices(None)
+
+    def _choices(self, pawn: PawnId | None) -> list[str]:
+        """Those of a character, or the ways of the next fork."""
+        offers, state = self.viewer.offers(pawn), self.viewer.known_state()
+        chances = [odds.offered(state, offers, then_best) for then_best in (False, True)]
+        return list(map(self.tr, offer_lines(offers, chances, self.viewer.view)))
 
     def _story(self) -> Iterator[Message]:
         history = self.viewer.table.history
@@ -97,7 +113,12 @@ class PlainGame:
             yield from status(view)
         elif viewer.pending and viewer.table.waits_for_advice(viewer.pending):
             yield words.THINKING
+        elif view.awaits_way and viewer.seat.role != "gm":
+            yield from choices_due(view, viewer.pending) if viewer.pending else ()
+            yield words.AWAITS_WAY
         elif roll := viewer.pending:
+            if view.is_choosing and viewer.seat.role == "gm" and (chosen := who_has_chosen(view)):
+                yield chosen
             yield from choices_due(view, roll)
             yield prompt(roll, view.cast)
         else:

@@ -31,6 +31,19 @@ class Persona(NamedTuple):
     plural: bool = False
 
 
+class Bilingual(NamedTuple):
+    """A user's own text, with its French if they gave any."""
+
+    english: str
+    french: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.english or self.french)
+
+    def text_in(self, language: str) -> str:
+        return (language == "fr" and self.french) or self.english or self.french
+
+
 class Message(Struct, frozen=True):
     template: str
     values: Mapping[str, object]
@@ -67,6 +80,8 @@ def render(
                 return render(value, language, translate, opens_sentence)
             case Persona():
                 return _mention(value, spec, language, opens_sentence)
+            case Bilingual():
+                return printable(" ".join(value.text_in(language).split()))
             case list():
                 items = enumerate(value)
                 return ", ".join(show(item, spec, opens_sentence and not at) for at, item in items)

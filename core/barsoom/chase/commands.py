@@ -5,6 +5,7 @@ from msgspec import Struct
 from barsoom.chase.state import Lesson
 from barsoom.rules.dice import Dice
 from barsoom.rules.mastery import Quality
+from barsoom.rules.tactics import Declared
 from barsoom.rules.zones import Outcome
 from barsoom.scenario.pawn_key import Side
 from barsoom.scenario.pawns import PawnId
@@ -35,6 +36,27 @@ class Learn(_Command, frozen=True):
 class SetKey(_Command, frozen=True):
     pawn: PawnId
     key: str
+    value: str
+    by_player: bool = False
+
+
+class Declare(_Command, frozen=True):
+    """With no ``tactic`` at all, the gait best may choose one."""
+
+    pawn: PawnId
+    tactic: Declared | None
+    aim: PawnId | None = None
+
+
+class ChooseWay(_Command, frozen=True):
+    """At the next fork. From a ``pawn``, it is only a preference."""
+
+    way: str
+    pawn: PawnId | None = None
+
+
+class SetStretch(_Command, frozen=True):
+    path: str
     value: str
 
 
@@ -89,5 +111,5 @@ class Note(_Command, frozen=True):
 
 Command = (
     RollDice | Force | Learn | SetKey | SetRule | Modify | Move | Carry | Drop | Add | Split
-    | Remove | EndLane | Note
+    | Remove | EndLane | Note | Declare | ChooseWay | SetStretch
 )  # fmt: skip

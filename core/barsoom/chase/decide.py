@@ -6,9 +6,10 @@ from typing import Any
 from barsoom.base.errors import IllegalCommandError
 from barsoom.base.message import say
 from barsoom.chase import commands as c
-from barsoom.chase import overrides, rolling
+from barsoom.chase import overrides, rolling, tactics, ways
+from barsoom.chase.ambushes import override_waiting
 from barsoom.chase.decision import Decision
-from barsoom.chase.flow import advance, check, settle_collapses
+from barsoom.chase.flow import advance, check, settle_collapses, spring_ambushes
 from barsoom.chase.state import State, initial_state
 from barsoom.scenario.scenario import Scenario
 
@@ -27,8 +28,11 @@ _DECIDERS: Mapping[type, Callable[[Decision, Any], None]] = {
     c.Remove: overrides.remove,
     c.EndLane: overrides.end_lane,
     c.Note: overrides.note,
+    c.Declare: tactics.declare,
+    c.ChooseWay: ways.choose_way,
+    c.SetStretch: ways.change_stretch,
 }
-_PAWN_FIELDS = ("pawn", "pursuer", "quarry", "carrier", "passenger", "group")
+_PAWN_FIELDS = ("pawn", "pursuer", "quarry", "carrier", "passenger", "group", "aim")
 
 
 def begin(scenario: Scenario, seed: int) -> Decision:
@@ -40,14 +44,18 @@ def begin(scenario: Scenario, seed: int) -> Decision:
 
 def decide(state: State, command: c.Command) -> Decision:
     """The command's events and all that follows from them, up to the next roll."""
-    for field in _PAWN_FIELDS:
-        pawn = getattr(command, field, None)
-        if pawn is not None and pawn not in state.pawns:
-            raise IllegalCommandError(say("That pawn is no longer in the chase."))
+    named = [each for field in _PAWN_FIELDS if (each := getattr(command, field, None)) is not None]
+    if any(each not in state.pawns and each not in state.waiting for each in named):
+        raise IllegalCommandError(say("That pawn is no longer in the chase."))
     decision = Decision(state)
-    _DECIDERS[type(command)](decision, command)
+    if waiting := next((state.waiting[each] for each in named if each in state.waiting), None):
+        override_waiting(decision, command, waiting)
+    else:
+        _DECIDERS[type(command)](decision, command)
     if not isinstance(command, c.RollDice | c.Force):
+        spring_ambushes(decision)
         _check_override(decision, state)
+    tactics.lapse(decision)
     advance(decision)
     return decision
 

@@ -13,11 +13,13 @@ from barsoom.rules.dice import Dice
 from barsoom.rules.gaits import Gait
 from barsoom.rules.mastery import Mastery, Quality, Skill
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.tactics import Declared, Tactic
 from barsoom.rules.zones import Outcome
+from barsoom.scenario.course import Stretch
 from barsoom.scenario.pawns import Pawn, PawnId
 
 Origin = Literal["rolled", "typed", "forced"]
-Cause = Literal["pace", "falls", "collapse", "refuge", "carrying", "gm"]
+Cause = Literal["pace", "falls", "collapse", "refuge", "carrying", "gm", "hide", "stand"]
 
 
 class _Event(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -39,6 +41,58 @@ class StepReached(_Event, frozen=True):
 class GaitAdvised(_Event, frozen=True):
     pawn: PawnId
     gait: Gait
+    tactic: Tactic | None = None
+
+
+class TacticDeclared(_Event, frozen=True):
+    pawn: PawnId
+    tactic: Declared | None
+    aim: PawnId | None = None
+
+
+class TacticFixed(_Event, frozen=True):
+    """The advised one, at the roll that commits the pawn to it."""
+
+    pawn: PawnId
+    tactic: Tactic
+
+
+class TacticLapsed(_Event, frozen=True):
+    pawn: PawnId
+    tactic: Tactic
+
+
+class StretchChanged(_Event, frozen=True):
+    number: int
+    stretch: Stretch
+    key: str
+
+
+class WayPreferred(_Event, frozen=True):
+    pawn: PawnId
+    number: int
+    way: int
+
+
+class WentRound(_Event, frozen=True):
+    pawn: PawnId
+    zones: int
+
+
+class AmbushSet(_Event, frozen=True):
+    pawn: Pawn
+
+
+class AmbushLifted(_Event, frozen=True):
+    pawn: Pawn
+
+
+class Appeared(_Event, frozen=True):
+    """It is on ``zone`` in the open lanes, and out of the others."""
+
+    pawn: Pawn
+    zone: int
+    sits_out: bool = False
 
 
 class GaitFixed(_Event, frozen=True):
@@ -151,4 +205,6 @@ Event = (
     PhaseBegan | RoundBegan | StepReached | GaitAdvised | GaitFixed | Rolled | Harmed | Trained
     | Fell | LostGround | Moved | LaneClosed | LaneReopened | LessonChosen | PawnChanged
     | PawnAdded | GroupSplit | PawnRemoved | PickedUp | SetDown | RuleChanged | Noted
+    | TacticDeclared | TacticFixed | TacticLapsed | StretchChanged | WayPreferred | WentRound
+    | AmbushSet | AmbushLifted | Appeared
 )  # fmt: skip

@@ -10,6 +10,7 @@ from barsoom.chase import events as e
 from barsoom.chase.letters import free_letter
 from barsoom.chase.state import Lane, Record, State, Turn
 from barsoom.rules.round import ROUND
+from barsoom.scenario.course import with_stretch
 from barsoom.scenario.pawns import Pawn, PawnId
 
 Value = TypeVar("Value")
@@ -93,6 +94,8 @@ def _pawn_changed(state: State, event: e.PawnChanged) -> State:
     pawn = event.pawn
     if event.key == "name":
         state = _record(state, pawn.id, letter=_letter_for(state, pawn))
+    elif event.key == "gait":
+        state = _turn(state, pawn.id, chosen=True)
     return replace(state, pawns={**state.pawns, pawn.id: pawn})
 
 
@@ -115,6 +118,28 @@ def _pawn_added(state: State, event: e.PawnAdded) -> State:
     return state
 
 
+def _appeared(state: State, event: e.Appeared) -> State:
+    """It takes its place in the scenario's order, which settles ties."""
+    pawn = event.pawn
+    state = _turn(_enter(state, pawn), pawn.id, sits_out=event.sits_out)
+    listed = {each.id: rank for rank, each in enumerate(state.scenario.pawns)}
+    cast = sorted(
+        state.pawns.values(),
+        key=lambda each: (each.side != "pursued", listed.get(each.id, len(listed))),
+    )
+    pawns = {each.id: each for each in cast}
+    for quarry, lane in state.lanes.items():
+        zones = {**lane.zones, pawn.id: state.rules.lost_zone if lane.outcome else event.zone}
+        missed = (*lane.missed, pawn.id) if lane.outcome else lane.missed
+        in_order = {each: zones[each] for each in pawns if each in zones}
+        state = _lane(state, quarry, zones=in_order, missed=missed)
+    return replace(state, pawns=pawns, waiting=_without(state.waiting, pawn.id))
+
+
+def _lost_ground(state: State, event: e.LostGround | e.WentRound) -> State:
+    return _turn(state, event.pawn, ground=state.turn(event.pawn).ground + event.zones)
+
+
 def _group_split(state: State, event: e.GroupSplit) -> State:
     """The new half stands where the group stands, and shares the dice of this round."""
     old, new = event.group, event.pawn.id
@@ -123,7 +148,12 @@ def _group_split(state: State, event: e.GroupSplit) -> State:
         return {**entries, new: entries[old]} if old in entries else entries
 
     lanes = {
-        quarry: replace(lane, zones=shared(lane.zones)) for quarry, lane in state.lanes.items()
+        quarry: replace(
+            lane,
+            zones=shared(lane.zones),
+            missed=(*lane.missed, new) if old in lane.missed else lane.missed,
+        )
+        for quarry, lane in state.lanes.items()
     }
     turns: dict[PawnId, Turn] = {
         pawn: replace(turn, successes=shared(turn.successes)) if turn.successes else turn
@@ -156,16 +186,29 @@ _RECORDERS: Mapping[type, Callable[[State, Any], State]] = {
     e.PhaseBegan: _phase_began,
     e.RoundBegan: lambda s, ev: replace(s, round=ev.round, step=ROUND[0].name, turns={}, falls=()),
     e.StepReached: lambda s, ev: replace(s, step=ev.step),
-    e.GaitAdvised: lambda s, ev: _turn(s, ev.pawn, advice=ev.gait),
+    e.GaitAdvised: lambda s, ev: _turn(s, ev.pawn, advice=ev.gait, advised_tactic=ev.tactic),
+    e.TacticDeclared: lambda s, ev: _turn(s, ev.pawn, tactic=ev.tactic, aim=ev.aim, chosen=True),
+    e.TacticFixed: lambda s, ev: _turn(s, ev.pawn, tactic=ev.tactic, fixed=True),
+    e.TacticLapsed: lambda s, ev: _turn(
+        s, ev.pawn, tactic=None, aim=None, advised_tactic=None, chosen=False, fixed=False
+    ),
+    e.StretchChanged: lambda s, ev: replace(
+        s, course=with_stretch(s.course, ev.number, ev.stretch)
+    ),
+    e.WayPreferred: lambda s, ev: _record(s, ev.pawn, prefers=(ev.number, ev.way)),
+    e.WentRound: _lost_ground,
+    e.AmbushSet: lambda s, ev: replace(s, waiting={**s.waiting, ev.pawn.id: ev.pawn}),
+    e.AmbushLifted: lambda s, ev: replace(s, waiting=_without(s.waiting, ev.pawn.id)),
+    e.Appeared: _appeared,
     e.GaitFixed: lambda s, ev: _turn(s, ev.pawn, gait=ev.gait),
     e.Rolled: _rolled,
     e.Harmed: lambda s, ev: _pawn(s, ev.pawn, exhaustion=ev.exhaustion, wounds=ev.wounds),
     e.Trained: _trained,
     e.Fell: lambda s, ev: replace(s, falls=(*s.falls, ev.fall)),
-    e.LostGround: lambda s, ev: _turn(s, ev.pawn, ground=s.turn(ev.pawn).ground + ev.zones),
+    e.LostGround: _lost_ground,
     e.Moved: _moved,
     e.LaneClosed: lambda s, ev: _lane(s, ev.quarry, outcome=ev.outcome, closed_in=s.round),
-    e.LaneReopened: lambda s, ev: _lane(s, ev.quarry, outcome=None, closed_in=0),
+    e.LaneReopened: lambda s, ev: _lane(s, ev.quarry, outcome=None, closed_in=0, missed=()),
     e.LessonChosen: lambda s, ev: _record(s, ev.pawn, lesson=ev.lesson),
     e.PawnChanged: _pawn_changed,
     e.PawnAdded: _pawn_added,

@@ -29,17 +29,25 @@ def advance(decision: Decision) -> None:
             settle_collapses(decision, state.pawns)
             if decision.open_lanes():
                 decision.add(e.RoundBegan(state.round + 1))
+                spring_ambushes(decision)
     if decision.state.phase != "over":
         decision.add(e.PhaseBegan("over"))
+
+
+def spring_ambushes(decision: Decision) -> None:
+    state = decision.state
+    for pawn in state.waiting.values():
+        if (pawn.joins or 0) <= max(1, state.round):
+            zone = state.rules.lost_zone if state.collapsed(pawn) else state.start_zone(pawn)
+            decision.add(e.Appeared(pawn, zone, state.mid_round))
 
 
 def check(decision: Decision, cause: e.Cause) -> None:
     """Close each lane in which the quarry is caught or has shaken everyone off."""
     for quarry in decision.open_lanes():
-        zones = decision.state.lanes[quarry].zones
-        rules = decision.state.rules
-        if outcome := outcome_of(min(zones.values(), default=rules.lost_zone), rules):
-            captor = min(zones, key=zones.__getitem__) if outcome == "caught" else None
+        lane, rules = decision.state.lanes[quarry], decision.state.rules
+        if outcome := outcome_of(min(lane.zones.values(), default=rules.lost_zone), rules):
+            captor = lane.nearest if outcome == "caught" else None
             decision.add(e.LaneClosed(quarry, outcome, cause, captor))
 
 
@@ -92,6 +100,11 @@ def _settle_pace(decision: Decision) -> None:
 
 
 def _settle_effort(decision: Decision) -> None:
+    state = decision.state
+    for pawn in state.pawns.values() if state.terrain.gap else ():
+        running = state.turn(pawn.id).rolled and state.opponents(pawn) and not state.collapsed(pawn)
+        if running and (zones := state.detour(pawn)):
+            decision.add(e.WentRound(pawn.id, zones))
     state = decision.state
 
     def ground(pawn: Pawn) -> int | None:

@@ -3,14 +3,32 @@
 import msgspec
 from msgspec.structs import replace
 
-from barsoom.chase.state import State
+from barsoom.chase.state import State, Turn
 from barsoom.scenario.pawns import essentials
 
 
 def outlook(state: State) -> bytes:
     # Advice follows from all the rest.
-    turns = [replace(state.turn(pawn), advice=None) for pawn in state.pawns]
-    pawns = list(map(essentials, state.pawns.values()))
-    records = [replace(each, first_name="", letter="") for each in state.records.values()]
+    turns = [
+        replace(state.turn(pawn), advice=None, advised_tactic=None, chosen=False)
+        for pawn in state.pawns
+    ]
+    pawns = list(map(essentials, (*state.pawns.values(), *state.waiting.values())))
+    records = [
+        replace(each, first_name="", letter="", prefers=None) for each in state.records.values()
+    ]
     where = (state.scenario.start, state.phase, state.round, state.step, state.lanes, state.falls)
-    return msgspec.msgpack.encode((state.rules, pawns, turns, records, where))
+    ground = [stretch.terrain for stretch in state.course]
+    rules = replace(state.rules, odds_for="everyone")
+    return msgspec.msgpack.encode((rules, pawns, turns, records, where, ground))
+
+
+def before_any_roll(state: State) -> State:
+    """The round with only its declared tactics. Advice holds for all of it, whoever has rolled."""
+    turns = {
+        pawn: Turn(tactic=turn.tactic, aim=turn.aim)
+        for pawn, turn in state.turns.items()
+        # A push that is rolled shows in its meter, and an advised tactic was no choice.
+        if turn.tactic and not turn.fixed and (turn.aim or not turn.rolled)
+    }
+    return replace(state, turns=turns)

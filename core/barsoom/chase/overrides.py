@@ -51,6 +51,12 @@ def set_key(decision: Decision, command: c.SetKey) -> None:
         carry(decision, c.Carry(find_pawn(command.value, state.pawns.values()).id, pawn.id))
     else:
         changed = with_key(pawn, command.key, command.value, state.rules)
+        if command.key == "joins":
+            raise IllegalCommandError(
+                say("{who} {who:is|are} in the chase already.", who=pawn.persona)
+            )
+        if command.key == "gait":
+            changed = replace(changed, unaware=command.by_player)
         if (
             isinstance(changed, Character)
             and not changed.winged
@@ -59,21 +65,24 @@ def set_key(decision: Decision, command: c.SetKey) -> None:
             raise IllegalCommandError(
                 say("{who} {who:is|are} in the air this round.", who=pawn.persona)
             )
-        _change(decision, e.PawnChanged(changed, command.key))
+        change(decision, e.PawnChanged(changed, command.key))
 
 
 def modify(decision: Decision, command: c.Modify) -> None:
+    decision.add(e.PawnChanged(modified(decision.state.pawns[command.pawn], command), "modifier"))
+
+
+def modified(pawn: Pawn, command: c.Modify) -> Pawn:
     amount = read_integer(command.amount, -MAX_MODIFIER, MAX_MODIFIER)
     reason = read_text(command.reason, 200) if amount else ""
-    pawn = replace(decision.state.pawns[command.pawn], modifier=amount, modifier_reason=reason)
-    decision.add(e.PawnChanged(pawn, "modifier"))
+    return replace(pawn, modifier=amount, modifier_reason=reason)
 
 
 def change_rule(decision: Decision, command: c.SetRule) -> None:
     before = decision.state
     rules = set_rule(before.rules, command.key, command.value)
     key = RULE_KEYS.read_key(command.key.partition(".")[0])
-    _change(decision, e.RuleChanged(rules, key))
+    change(decision, e.RuleChanged(rules, key))
     for quarry, lane in before.lanes.items():
         for pursuer, zone in lane.zones.items():
             # Shaken off is for good, wherever the lost zone now lies.
@@ -111,6 +120,9 @@ def move(decision: Decision, command: c.Move) -> None:
         freed = QUARRY_ZONE not in decision.state.lanes[quarry].zones.values()
         if (lane.outcome == "caught" and freed) or (lane.outcome == "escaped" and zone < lost):
             decision.add(e.LaneReopened(quarry))
+            for missed in (each for each in state.pursuers if each.id in lane.missed):
+                if missed is not pursuer:
+                    decision.move(quarry, missed.id, state.start_zone(missed), "gm")
 
 
 def carry(decision: Decision, command: c.Carry) -> None:
@@ -156,8 +168,11 @@ def add(decision: Decision, command: c.Add) -> None:
         raise InvalidInputError(
             *(join(key, problem, separator=": ") if key else problem for key, problem in problems)
         )
-    pawn = replace(pawn, zone=min(pawn.zone, state.rules.lost_zone - 1))
-    _change(decision, e.PawnAdded(pawn, state.mid_round, starting_zones(state, pawn)))
+    pawn = replace(pawn, zone=state.start_zone(pawn))
+    if pawn.ambushes:
+        change(decision, e.AmbushSet(replace(pawn, id=state.next_ambusher)))
+        return
+    change(decision, e.PawnAdded(pawn, state.mid_round, starting_zones(state, pawn)))
     if "carried_by" in command.fields:
         set_key(decision, c.SetKey(number, "carried_by", command.fields["carried_by"]))
 
@@ -166,22 +181,24 @@ def starting_zones(state: State, newcomer: Pawn) -> tuple[tuple[PawnId, int], ..
     """A new quarry has each pursuer on its start. A new pursuer enters the open lanes alone."""
     lost = state.rules.lost_zone
     if newcomer.side == "pursued":
-        return tuple((pursuer.id, min(pursuer.zone, lost - 1)) for pursuer in state.pursuers)
+        return tuple((pursuer.id, state.start_zone(pursuer)) for pursuer in state.pursuers)
     lanes = state.lanes.items()
     return tuple((quarry, lost if lane.outcome else newcomer.zone) for quarry, lane in lanes)
 
 
 def split(decision: Decision, command: c.Split) -> None:
-    state = decision.state
-    group = state.pawns[command.group]
+    half = other_half(decision.state, decision.state.pawns[command.group], command)
+    change(decision, e.GroupSplit(command.group, half))
+
+
+def other_half(state: State, group: Pawn, command: c.Split) -> Group:
     if not isinstance(group, Group):
         raise IllegalCommandError(say("Only a group can be split."))
-    taken = {fold(pawn.name) for pawn in state.pawns.values()}
+    taken = {fold(pawn.name) for pawn in (*state.pawns.values(), *state.waiting.values())}
     numbered = (f"{group.name[:37]} {number}" for number in range(2, 2 * MAX_PAWNS + 2))
     name = NAME.read(command.name or next(name for name in numbered if fold(name) not in taken))
     plural = group.persona.plural if not command.name else group.plural
-    half = replace(group, id=_next_id(state, group.side), name=name, plural=plural)
-    _change(decision, e.GroupSplit(group.id, half))
+    return replace(group, id=_next_id(state, group.side), name=name, plural=plural)
 
 
 def remove(decision: Decision, command: c.Remove) -> None:
@@ -194,10 +211,9 @@ def remove(decision: Decision, command: c.Remove) -> None:
 def end_lane(decision: Decision, command: c.EndLane) -> None:
     state = decision.state
     quarry = _lane_owner(state, command.quarry)
-    zones = state.lanes[quarry].zones
     if state.lanes[quarry].outcome:
         raise IllegalCommandError(say("This lane is closed already. Move a pursuer to reopen it."))
-    captor = min(zones, key=zones.__getitem__) if command.outcome == "caught" else None
+    captor = state.lanes[quarry].nearest if command.outcome == "caught" else None
     if captor is not None:
         decision.move(quarry, captor, QUARRY_ZONE, "gm")
     decision.add(e.LaneClosed(quarry, command.outcome, "gm", captor))
@@ -209,15 +225,18 @@ def note(decision: Decision, command: c.Note) -> None:
     decision.add(e.Noted(text))
 
 
-def _change(decision: Decision, event: e.Event) -> None:
+def change(decision: Decision, event: e.Event) -> None:
     decision.add(event)
     _validate(decision.state)
 
 
 def _validate(state: State) -> None:
-    for pawn in state.pawns.values():
-        for _, problem in conflicts(pawn, state.pawns, state.rules):
-            raise IllegalCommandError(problem)
+    cast = {**state.pawns, **state.waiting}
+    for pawn in cast.values():
+        for key, problem in conflicts(pawn, cast, state.rules):
+            # The GM may well remove all who were there from the start.
+            if key != "joins":
+                raise IllegalCommandError(problem)
 
 
 def _character(state: State, pawn: PawnId) -> Character:
@@ -248,6 +267,9 @@ def _mend_first(pawn: Pawn) -> Message:
 
 
 def _next_id(state: State, side: Side) -> PawnId:
-    if sum(pawn.side == side for pawn in state.pawns.values()) >= MAX_PAWNS:
+    if (
+        sum(pawn.side == side for pawn in (*state.pawns.values(), *state.waiting.values()))
+        >= MAX_PAWNS
+    ):
         raise IllegalCommandError(say("A side has at most {n} pawns.", n=MAX_PAWNS))
     return max(state.records) + 1

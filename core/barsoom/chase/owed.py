@@ -10,8 +10,9 @@ from barsoom.rules.checks import Part, Situation, Test, total
 from barsoom.rules.gaits import Gait, skill_of
 from barsoom.rules.mastery import Skill
 from barsoom.rules.ratings import Rating
-from barsoom.rules.round import DAMAGE, EFFORT, LEARNING, PACE
-from barsoom.scenario.pawns import Character, Pawn, PawnId
+from barsoom.rules.round import DAMAGE, EFFORT, HIDE, LEARNING, PACE, tactic_dice
+from barsoom.rules.terrain import MOSS
+from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of, speed_of
 
 
 class Target(Struct, frozen=True, omit_defaults=True):
@@ -39,6 +40,9 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     fall: Fall | None = None
     attempt: int = 0
     secret: bool = False
+    # What tactics have added to the rating's dice, and whether a ceiling has lowered it.
+    tactics: tuple[Part, ...] = ()
+    capped: bool = False
 
 
 def owed_rolls(state: State) -> Iterator[Roll]:
@@ -53,7 +57,9 @@ def first_owed(state: State) -> Roll | None:
 
 
 def owed_by(state: State, pawn: Pawn) -> Roll | None:
-    if state.phase == "chase" and state.step == PACE.name:
+    if state.pacing:
+        if isinstance(pawn, Character) and state.tactic(pawn) == "hide" and _able(state, pawn):
+            return _roll(state, pawn, HIDE, situation(state, pawn))
         return _pace(state, pawn)
     if not isinstance(pawn, Character) or not _able(state, pawn):
         return None
@@ -69,7 +75,7 @@ def owed_by(state: State, pawn: Pawn) -> Roll | None:
 
 def awaiting_advice(state: State) -> list[Character]:
     """The quarries on ``best`` whose gait for this round is not fixed yet."""
-    if state.phase != "chase" or state.step != PACE.name:
+    if not state.pacing:
         return []
     quarries = (state.pawns[quarry] for quarry, lane in state.lanes.items() if not lane.outcome)
     return [
@@ -104,7 +110,8 @@ def situation(
     gait = None if skill else state.gait(pawn)
     skill = skill or skill_of(state.gait(pawn))
     fallen = (fall.cause, fall.harm) if fall else None
-    return Situation(pawn, state.rules, pawn.meters, skill, pawn.training(skill), gait, fallen)
+    training = pawn.training(skill)
+    return Situation(pawn, state.rules, pawn.meters, skill, training, gait, fallen, state.terrain)
 
 
 def pace_target(state: State, pawn: Pawn, opponent: Pawn) -> Target:
@@ -128,22 +135,41 @@ def _able(state: State, pawn: Pawn) -> bool:
     return not state.collapsed(pawn) and bool(state.opponents(pawn))
 
 
+def races(state: State, pawn: Pawn) -> bool:
+    """Whether it takes part in this round's pace, if it has an opponent that does."""
+    carried = carrier_of(pawn) is not None
+    return not (state.turn(pawn.id).sits_out or carried or state.tactic(pawn) == "hide")
+
+
 def _pace(state: State, pawn: Pawn) -> Roll | None:
-    turn = state.turn(pawn.id)
-    carried = pawn.side == "pursued" and pawn.id not in state.lanes
-    if turn.successes is not None or turn.sits_out or carried or state.collapsed(pawn):
+    if state.turn(pawn.id).successes is not None or state.collapsed(pawn) or not races(state, pawn):
         return None
-    targets = tuple(
-        pace_target(state, pawn, state.pawns[opponent])
-        for opponent in state.opponents(pawn)
-        if not state.turn(opponent).sits_out
-    )
+    opponents = (state.pawns[each] for each in state.opponents(pawn))
+    targets = tuple(pace_target(state, pawn, each) for each in opponents if races(state, each))
     if not targets:
         return None
-    speed = state.speed(pawn)
-    reach = max(target.total for target in targets)
-    gait = state.gait(pawn) if isinstance(pawn, Character) else None
-    return Roll(pawn.id, PACE.name, speed, PACE.dice(speed, state.rules), targets, reach, gait)
+    speed, tactics = state.speed(pawn), _tactic_dice(state, pawn)
+    return Roll(
+        pawn.id,
+        PACE.name,
+        speed,
+        PACE.dice(speed, tactics, state.rules),
+        targets,
+        max(target.total for target in targets),
+        state.gait(pawn) if isinstance(pawn, Character) else None,
+        tactics=tactics,
+        capped=bool(state.terrain.ceiling)
+        and speed != speed_of(pawn, state.gait(pawn), MOSS, state.rules.ladder),
+    )
+
+
+def _tactic_dice(state: State, pawn: Pawn) -> tuple[Part, ...]:
+    aimed = [turn.tactic for turn in state.turns.values() if turn.aim == pawn.id]
+    tactic, aim = state.tactic(pawn), state.turn(pawn.id).aim
+    # Advice to hide can come after a tactic was aimed at the hider, and before it lapses.
+    if aim and aim in state.pawns and not races(state, state.pawns[aim]):
+        tactic = None
+    return tactic_dice(tactic, state.rules, aimed.count("help"), aimed.count("hinder"))
 
 
 def _effort(state: State, pawn: Character) -> Roll | None:

@@ -9,6 +9,8 @@ from barsoom.chase.commands import Force, RollDice
 from barsoom.chase.decision import Decision
 from barsoom.chase.owed import Roll, owed_by, situation
 from barsoom.chase.state import Fall, State
+from barsoom.chase.tactics import come_out_of_hiding, fix_advised
+from barsoom.chase.ways import fix_way
 from barsoom.rules.checks import Result, Test
 from barsoom.rules.dice import Dice, count_successes, faces_of, rolls_again, throw
 from barsoom.rules.harm import (
@@ -16,7 +18,7 @@ from barsoom.rules.harm import (
     is_collapsed,
     penalties,
 )
-from barsoom.rules.round import DAMAGE, LEARNING, TESTS
+from barsoom.rules.round import DAMAGE, HIDE, LEARNING, TESTS, after_push
 from barsoom.scenario.pawns import Character, Pawn, PawnId
 
 
@@ -51,15 +53,21 @@ def roll_dice(decision: Decision, command: RollDice) -> None:
             decision, rolled, test, test.read(successes[0], dice.count(1), roll.dice, state.rules)
         )
     else:
-        _fix_gaits(decision, state.pawns[roll.pawn])
+        pawn = state.pawns[roll.pawn]
+        _commit(decision, pawn)
         decision.add(rolled)
+        if isinstance(pawn, Character) and state.tactic(pawn) == "push":
+            _harm(decision, pawn, after_push(pawn.meters, state.rules))
 
 
 def force(decision: Decision, command: Force) -> None:
     roll = _owed(decision.state, command.pawn)
     if not (test := TESTS.get(roll.kind)) or not test.force:
         raise IllegalCommandError(
-            say("Only a learning, footing or breath test can be forced. Type the dice instead.")
+            say(
+                "Only a learning, footing, breath or hiding test can be forced. "
+                "Type the dice instead."
+            )
         )
     _apply(decision, e.Rolled(roll, (), (), "forced"), test, test.force(command.quality))
 
@@ -104,7 +112,11 @@ def _apply(decision: Decision, rolled: e.Rolled, test: Test, result: Result) -> 
     effect = test.effect(now, result)
     quality = result if isinstance(result, str) else None
     passed = result if isinstance(result, bool) else None
+    if test is HIDE:
+        _commit(decision, pawn)
     decision.add(replace(rolled, quality=quality, passed=passed))
+    if test is HIDE:
+        come_out_of_hiding(decision, pawn.id, bool(result))
     _harm(decision, pawn, effect.meters)
     if effect.training != now.training:
         decision.add(e.Trained(pawn.id, now.skill, *effect.training))
@@ -117,8 +129,10 @@ def _apply(decision: Decision, rolled: e.Rolled, test: Test, result: Result) -> 
         decision.add(e.Fell(Fall(passenger.id, "passenger")))
 
 
-def _fix_gaits(decision: Decision, roller: Pawn) -> None:
-    """A quarry's gait is fixed by its own pace roll, and a pursuer's by the round's first."""
+def _commit(decision: Decision, roller: Pawn) -> None:
+    """A quarry's gait is fixed by its own roll; a pursuer's, and the way, by the round's first."""
+    fix_way(decision)
+    fix_advised(decision, roller)
     for pawn in (roller, *decision.state.pursuers):
         if isinstance(pawn, Character) and not decision.state.turn(pawn.id).gait:
             decision.add(e.GaitFixed(pawn.id, decision.state.gait(pawn)))

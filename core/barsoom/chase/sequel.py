@@ -11,9 +11,7 @@ def next_chase(state: State, rest: bool) -> Scenario:
     """The same cast, with its mastery and harm. A rest clears exhaustion, not wounds."""
 
     def carried_over(pawn: Pawn) -> Pawn:
-        pawn = replace(
-            pawn, modifier=0, modifier_reason="", zone=min(pawn.zone, state.rules.lost_zone - 1)
-        )
+        pawn = replace(pawn, modifier=0, modifier_reason="", zone=state.start_zone(pawn))
         if not isinstance(pawn, Character):
             return pawn
         exhaustion = 0 if rest else pawn.exhaustion
@@ -26,5 +24,5 @@ def next_chase(state: State, rest: bool) -> Scenario:
             flight_eased=0,
         )
 
-    pawns = tuple(map(carried_over, state.pawns.values()))
+    pawns = tuple(map(carried_over, (*state.pawns.values(), *state.waiting.values())))
     return replace(state.scenario, start="chase", rules=state.rules, pawns=pawns)

@@ -12,8 +12,11 @@ from barsoom.rules.harm import Harm, is_collapsed
 from barsoom.rules.mastery import Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.tactics import Declared, Tactic
+from barsoom.rules.terrain import Terrain, detour
 from barsoom.rules.zones import Outcome
-from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of, speed_of
+from barsoom.scenario.course import Course, terrain_in
+from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of, leap_of, speed_of
 from barsoom.scenario.scenario import Scenario, Start
 
 Phase = Start | Literal["over"]
@@ -25,11 +28,17 @@ MAX_ROUNDS = 200
 
 
 class Lane(Struct, frozen=True):
-    """The zone of each pursuer behind one quarry."""
+    """The zone of each pursuer behind one quarry. It ``missed`` those who appeared once closed."""
 
     zones: Mapping[PawnId, int]
     outcome: Outcome | None = None
     closed_in: int = 0
+    missed: tuple[PawnId, ...] = ()
+
+    @property
+    def nearest(self) -> PawnId:
+        """Between equals, the first in the scenario."""
+        return min(self.zones, key=self.zones.__getitem__)
 
 
 class Fall(Struct, frozen=True, omit_defaults=True):
@@ -49,6 +58,15 @@ class Turn(Struct, frozen=True):
     tested: tuple[str, ...] = ()
     ground: int = 0
     sits_out: bool = False
+    tactic: Declared | None = None
+    aim: PawnId | None = None
+    advised_tactic: Tactic | None = None
+    chosen: bool = False
+    fixed: bool = False
+
+    @property
+    def rolled(self) -> bool:
+        return self.successes is not None or bool(self.tested)
 
 
 class Record(Struct, frozen=True):
@@ -61,6 +79,8 @@ class Record(Struct, frozen=True):
     leap_attempts: int = 0
     flight_attempts: int = 0
     falls: int = 0
+    # The number of a fork, and the rank of the way that its player would take.
+    prefers: tuple[int, int] | None = None
 
     def attempts(self, skill: Skill) -> int:
         return self.flight_attempts if skill == "flight" else self.leap_attempts
@@ -81,6 +101,35 @@ class State(Struct, frozen=True, kw_only=True):
     records: Mapping[PawnId, Record]
     turns: Mapping[PawnId, Turn]
     falls: tuple[Fall, ...] = ()
+    course: Course = ()
+    # Pursuers in ambush are kept apart, so that nothing counts them by mistake.
+    waiting: Mapping[PawnId, Pawn] = {}
+
+    @property
+    def terrain(self) -> Terrain:
+        return terrain_in(self.course, self.round)
+
+    @property
+    def pacing(self) -> bool:
+        return self.phase == "chase" and self.step == "pace"
+
+    @property
+    def next_fork(self) -> int | None:
+        """The number of the first fork whose way can still be chosen."""
+        first = self.whole_rounds + 1 + self.mid_round
+        return next(
+            (n for n in range(first, len(self.course) + 1) if self.course[n - 1].ways), None
+        )
+
+    @property
+    def next_ambusher(self) -> PawnId:
+        return min(0, *self.records, *self.waiting, *(each.id for each in self.scenario.pawns)) - 1
+
+    @property
+    def awaits_way(self) -> bool:
+        return (
+            self.pacing and self.next_fork == self.round and self.course[self.round - 1].way is None
+        )
 
     @property
     def pursuers(self) -> list[Pawn]:
@@ -89,7 +138,7 @@ class State(Struct, frozen=True, kw_only=True):
     @property
     def mid_round(self) -> bool:
         """Whether dice have been rolled in a round that is not over."""
-        paced = any(turn.successes is not None for turn in self.turns.values())
+        paced = any(turn.rolled for turn in self.turns.values())
         return self.step == "effort" or (self.step == "pace" and paced)
 
     @property
@@ -100,6 +149,14 @@ class State(Struct, frozen=True, kw_only=True):
     @property
     def whole_rounds(self) -> int:
         return self.round if self.step == "done" else self.round - 1
+
+    def anyone(self, pawn: PawnId) -> Pawn:
+        """On the track, or in ambush."""
+        return self.pawns.get(pawn) or self.waiting[pawn]
+
+    def start_zone(self, pursuer: Pawn) -> int:
+        """The track may have been shortened since the zone was set."""
+        return min(pursuer.zone, self.rules.lost_zone - 1)
 
     def turn(self, pawn: PawnId) -> Turn:
         return self.turns.get(pawn, _FRESH_TURN)
@@ -116,7 +173,23 @@ class State(Struct, frozen=True, kw_only=True):
         return turn.advice if turn.advice in pawn.gaits else pawn.natural_gait
 
     def speed(self, pawn: Pawn) -> Rating:
-        return speed_of(pawn, self.gait(pawn), self.rules.ladder)
+        return speed_of(pawn, self.gait(pawn), self.terrain, self.rules.ladder)
+
+    def detour(self, pawn: Pawn) -> int:
+        return detour(leap_of(pawn, self.gait(pawn), self.rules.ladder), self.terrain, self.rules)
+
+    def tactic(self, pawn: Pawn) -> Tactic | None:
+        """The one that counts in this round: declared, or else advised while it still can be."""
+        turn = self.turn(pawn.id)
+        if turn.tactic:
+            return None if turn.tactic == "none" else turn.tactic
+        follows = turn.advised_tactic and isinstance(pawn, Character) and pawn.gait == "best"
+        return turn.advised_tactic if follows and not self.is_committed(pawn) else None
+
+    def is_committed(self, pawn: Pawn) -> bool:
+        """Whether it, an opponent or the one that it helps has rolled in this round."""
+        concerned = (pawn.id, self.turn(pawn.id).aim, *self.opponents(pawn))
+        return any(self.turn(each).rolled for each in concerned if each is not None)
 
     def collapsed(self, pawn: Pawn) -> bool:
         return isinstance(pawn, Character) and is_collapsed(pawn.meters, self.rules)
@@ -143,19 +216,22 @@ class State(Struct, frozen=True, kw_only=True):
 
 def initial_state(scenario: Scenario, seed: int) -> State:
     """The state before any event."""
-    zones = {pawn.id: pawn.zone for pawn in scenario.pawns if pawn.side == "pursuers"}
-    letters = first_letters(scenario.pawns)
+    present = [pawn for pawn in scenario.pawns if not pawn.ambushes]
+    zones = {pawn.id: pawn.zone for pawn in present if pawn.side == "pursuers"}
+    letters = first_letters(present)
     return State(
         scenario=scenario,
         seed=seed,
         rules=scenario.rules,
         phase=scenario.start,
-        pawns={pawn.id: pawn for pawn in scenario.pawns},
+        pawns={pawn.id: pawn for pawn in present},
         lanes={
             pawn.id: Lane(zones)
             for pawn in scenario.pawns
             if pawn.side == "pursued" and carrier_of(pawn) is None
         },
-        records={pawn.id: Record(pawn.name, letters[pawn.id]) for pawn in scenario.pawns},
+        records={pawn.id: Record(pawn.name, letters[pawn.id]) for pawn in present},
         turns={},
+        course=scenario.course,
+        waiting={pawn.id: pawn for pawn in scenario.pawns if pawn.ambushes},
     )

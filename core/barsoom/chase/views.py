@@ -19,13 +19,22 @@ from barsoom.rules.harm import Meters, penalties, tick
 from barsoom.rules.mastery import Mastery, Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.tactics import Tactic
+from barsoom.scenario.course import (
+    SECRET_KEYS,
+    Course,
+    Stretch,
+    stretch_in,
+    with_stretch,
+    without_notes,
+)
 from barsoom.scenario.pawn_key import Side
 from barsoom.scenario.pawns import PAWN_KEYS, Character, Group, Pawn, PawnId, carrier_of
 
 _PUBLIC_EVENTS = (
     e.PhaseBegan, e.RoundBegan, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,
     e.LaneClosed, e.LaneReopened, e.LessonChosen, e.PawnRemoved, e.PickedUp, e.SetDown,
-    e.RuleChanged, e.GroupSplit,
+    e.RuleChanged, e.GroupSplit, e.TacticDeclared, e.TacticLapsed, e.WayPreferred, e.WentRound,
 )  # fmt: skip
 _PUBLIC_KEYS = frozenset(
     {"id", "side", "modifier", "modifier_reason", *(key.name for key in PAWN_KEYS if key.public)}
@@ -45,6 +54,11 @@ class CharacterView(Struct, frozen=True, kw_only=True):
     arriving: bool
     lesson: Skill | None
     carried_by: PawnId | None
+    tactic: Tactic | None
+    aim: PawnId | None
+    # Whether it has chosen in this round, or has nothing left to choose.
+    decided: bool
+    prefers: int | None
 
     @property
     def winged(self) -> bool:
@@ -71,12 +85,37 @@ class PawnView(Struct, frozen=True, kw_only=True):
 
 
 class View(Struct, frozen=True, kw_only=True):
+    """``fork`` is the number of the next one whose way can still be chosen."""
+
     phase: Phase
     round: int
     mid_round: bool
     rules: Ruleset
     pawns: Mapping[PawnId, PawnView]
     owed: tuple[Roll, ...]
+    course: Course
+    fork: int | None
+    awaits_way: bool
+    waiting: Mapping[PawnId, Pawn]
+
+    @property
+    def stretch(self) -> Stretch | None:
+        return stretch_in(self.course, self.round)
+
+    @property
+    def has_choices(self) -> bool:
+        """Whether a round is worth a pause as it starts."""
+        return bool(self.course or self.rules.tactics)
+
+    @property
+    def is_choosing(self) -> bool:
+        return self.has_choices and self.phase == "chase" and not self.mid_round
+
+    @property
+    def names(self) -> Mapping[str, PawnId]:
+        """All that a line can name."""
+        everyone: list[PawnView | Pawn] = [*self.pawns.values(), *self.waiting.values()]
+        return {pawn.name: pawn.id for pawn in everyone}
 
     @property
     def cast(self) -> Mapping[PawnId, Persona]:
@@ -101,6 +140,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     rules: Ruleset
     cast: Mapping[PawnId, Persona]
     pursuers: frozenset[PawnId]
+    course: Course
     events: tuple[e.Event, ...]
 
     @property
@@ -110,10 +150,12 @@ class Scene(Struct, frozen=True, kw_only=True):
     def after(self, event: e.Event) -> "Scene":
         """A reroll asks again for every override since, so pawns and rules change within it."""
         match event:
-            case e.PawnChanged() | e.PawnAdded() | e.GroupSplit():
+            case e.PawnChanged() | e.PawnAdded() | e.GroupSplit() | e.Appeared():
                 return replace(self, cast={**self.cast, event.pawn.id: event.pawn.persona})
             case e.RuleChanged():
                 return replace(self, rules=event.rules)
+            case e.StretchChanged():
+                return replace(self, course=with_stretch(self.course, event.number, event.stretch))
         return self
 
 
@@ -125,7 +167,16 @@ def view(state: State, secrets: bool) -> View:
         rules=state.rules,
         pawns={pawn.id: _pawn_view(state, pawn, secrets) for pawn in state.pawns.values()},
         owed=tuple(roll if secrets else _public_roll(roll) for roll in owed_rolls(state)),
+        course=state.course if secrets else without_notes(state.course),
+        fork=state.next_fork,
+        awaits_way=state.awaits_way,
+        waiting=state.waiting if secrets else {},
     )
+
+
+def without_ambushes(state: State) -> State:
+    """The chase whose odds other eyes may see."""
+    return replace(state, waiting={}) if state.waiting else state
 
 
 def scene(moment: Moment, secrets: bool) -> Scene:
@@ -139,6 +190,7 @@ def scene(moment: Moment, secrets: bool) -> Scene:
         rules=before.rules,
         cast={pawn.id: pawn.persona for pawn in before.pawns.values()},
         pursuers=frozenset(pawn.id for pawn in before.pursuers),
+        course=before.course if secrets else without_notes(before.course),
         events=tuple(filter(None, events)),
     )
 
@@ -198,6 +250,8 @@ def _pawn_view(state: State, pawn: Pawn, secrets: bool) -> PawnView:
 
 def _character_view(state: State, pawn: Character, secrets: bool) -> CharacterView:
     masteries = _masteries(pawn)
+    turn, prefers = state.turn(pawn.id), state.records[pawn.id].prefers
+    runs = pawn.carried_by is None and state.opponents(pawn)
     can_arrive = state.scenario.start == "arrival" and not state.under_way
     return CharacterView(
         gait=state.gait(pawn),
@@ -212,6 +266,10 @@ def _character_view(state: State, pawn: Character, secrets: bool) -> CharacterVi
         arriving=can_arrive and not state.records[pawn.id].arrived,
         lesson=lesson_of(state, pawn),
         carried_by=pawn.carried_by,
+        tactic=state.tactic(pawn),
+        aim=turn.aim if turn.aim in state.pawns else None,
+        decided=turn.chosen or turn.rolled or not runs,
+        prefers=prefers[1] if prefers and prefers[0] == state.next_fork else None,
     )
 
 
@@ -241,6 +299,10 @@ def _public_event(event: e.Event, state: State) -> e.Event | None:
             return event
         case e.PawnChanged() if event.key in _PUBLIC_KEYS:
             return e.PawnChanged(_public_pawn(event.pawn), event.key)
+        case e.Appeared():
+            return e.Appeared(_public_pawn(event.pawn), event.zone, event.sits_out)
+        case e.StretchChanged() if event.key not in SECRET_KEYS:
+            return e.StretchChanged(event.number, without_notes((event.stretch,))[0], event.key)
         case e.PawnAdded():
             return e.PawnAdded(_public_pawn(event.pawn), event.sits_out)
     return event if isinstance(event, _PUBLIC_EVENTS) else None

@@ -3,8 +3,13 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
+from barsoom.chase.decide import decide
+from barsoom.chase.events import GaitFixed
+from barsoom.chase.evolve import replay
 from barsoom.chase.history import Moment
+from barsoom.chase.options import Offer
 from barsoom.chase.state import State
+from barsoom.chase.views import without_ambushes
 from barsoom.odds.lanes import lane_odds
 from barsoom.odds.position import with_gait
 from barsoom.odds.results import Jump, LaneOdds, LiveOdds, Swing
@@ -25,10 +30,34 @@ def live_odds(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
     return LiveOdds(lane_odds(state, pawn), by_gait)
 
 
-def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:
+def offer_odds(state: State, offer: Offer, then_best: bool) -> list[LaneOdds]:
+    """Those of its lanes once it is taken. In later rounds each gait is kept, or else the best."""
+    state = decide(state, offer.choice).state
+    if then_best:
+        state = best_from_next_round(state)
+    return [lane_odds(state, state.pawns[quarry]) for quarry in offer.lanes]
+
+
+def best_from_next_round(state: State) -> State:
+    kept = [
+        pawn
+        for quarry in state.lanes
+        if isinstance(pawn := state.pawns[quarry], Character) and pawn.gait != "best"
+    ]
+    fixed = [GaitFixed(pawn.id, state.gait(pawn)) for pawn in kept if state.pacing]
+    return with_gait(replay(state, fixed), "best")
+
+
+def swing(moments: Iterable[Moment], quarry: PawnId, secrets: bool) -> Swing:
     """The decisive roll is the one that moved the odds most towards the ending."""
     steps = [
-        (moment, lane_odds(moment.state, moment.state.pawns[quarry]))
+        (
+            moment,
+            lane_odds(
+                moment.state if secrets else without_ambushes(moment.state),
+                moment.state.pawns[quarry],
+            ),
+        )
         for moment in moments
         if quarry in moment.state.pawns
     ]

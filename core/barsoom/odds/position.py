@@ -24,7 +24,7 @@ def position(source: Scenario | State, gait: GaitChoice | None = None) -> State:
 
 def scenario_with_gait(scenario: Scenario, gait: GaitChoice | None) -> Scenario:
     pawns = position(initial_state(scenario, 0), gait).pawns
-    return replace(scenario, pawns=tuple(pawns.values()))
+    return replace(scenario, pawns=tuple(pawns.get(each.id, each) for each in scenario.pawns))
 
 
 def with_gait(state: State, gait: GaitChoice) -> State:

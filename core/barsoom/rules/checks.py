@@ -11,6 +11,7 @@ from barsoom.rules.harm import Harm, Meters
 from barsoom.rules.mastery import Quality, Skill, Training
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.terrain import MOSS, Terrain
 
 FallCause = Literal["arrival", "leap", "flight", "passenger"]
 # One part of a target: where it comes from, which is a key of SOURCES, and what it adds.
@@ -34,6 +35,15 @@ SOURCES: Mapping[str, Source] = {
     "eased": Source(say("partial successes"), "partial"),
     "stress": Source(say("target under stress"), "footing"),
     "resistance": Source(say("Resistance"), "fall"),
+    "rough": Source(say("rough ground"), "rough"),
+    "wind": Source(say("wind"), "wind"),
+    "steep": Source(say("slope"), "steep"),
+    "cover": Source(say("cover"), "hide"),
+    "push": Source(say("pushing"), "push"),
+    "help": Source(say("helping"), "help"),
+    "helped": Source(say("a helper"), "help"),
+    "hinder": Source(say("hindering"), "hinder"),
+    "hindered": Source(say("being hindered"), "hinder"),
     "exhaustion": Source(say("exhaustion"), "penalty"),
     "wounds": Source(say("wounds"), "penalty"),
     "modifier": Source(say("GM's modifier"), None),
@@ -75,6 +85,7 @@ class Situation(Struct, frozen=True):
     training: Training
     gait: Gait | None = None
     fall: tuple[FallCause, Harm] | None = None
+    terrain: Terrain = MOSS
 
 
 class Check(Struct, frozen=True):

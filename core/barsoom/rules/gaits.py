@@ -42,8 +42,12 @@ def stride(strength: Rating, gait: Gait, ladder: Ladder) -> Stride:
     if gait == "fly":
         return Stride(FLIGHT_SPEED)
     height, length = (metres * ladder[strength] for metres in METRES_PER_STRENGTH[gait])
+    return Stride(speed_of_leap(length), height, length)
+
+
+def speed_of_leap(length: int) -> Rating:
     speeds = (speed for speed, longest in LONGEST_LEAP.items() if length <= longest)
-    return Stride(next(speeds, max(LONGEST_LEAP)), height, length)
+    return next(speeds, max(LONGEST_LEAP))
 
 
 def gaits_of(winged: bool) -> tuple[Gait, ...]:

@@ -5,15 +5,17 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from barsoom.base.errors import InvalidInputError
-from barsoom.base.keys import Kind, Rules
+from barsoom.base.keys import Kind, Rules, is_nothing
 from barsoom.base.message import say
 from barsoom.base.reading import Vocabulary, quote, read_integer
 from barsoom.rules.dice import MAX_DICE
-from barsoom.rules.ratings import LADDER, read_rating, spell_rating
+from barsoom.rules.ratings import read_rating, spell_rating
+from barsoom.rules.tactics import TACTIC_WORDS, TACTICS, Tactic
 
 MAX_BOXES = 20
 MAX_LOST_ZONE = 30
 
+_TWO_WORDS = re.compile(r"\b(se|faire)\s+", re.IGNORECASE)
 _FALLS = Vocabulary(
     {"partial": "partielle partiel", "failure": "échec", "catastrophic": "catastrophique"}
 )
@@ -58,6 +60,37 @@ class Penalties(_Numbers):
         return penalties
 
 
+class Shifts(_Numbers):
+    def read(self, value: object, rules: Rules) -> tuple[int, ...]:
+        shifts = () if is_nothing(value) else self._numbers(value, 0, MAX_LOST_ZONE)
+        if len(shifts) > MAX_DICE:
+            raise InvalidInputError(say("Give at most {n} numbers.", n=MAX_DICE))
+        return shifts
+
+    def spell(self, value: object) -> str:
+        return super().spell(value) or "none"
+
+
+class Tactics(Kind):
+    _ALL = Vocabulary({"all": "toutes tous tout"})
+
+    def read(self, value: object, rules: Rules) -> tuple[Tactic, ...]:
+        # "se cacher" is one tactic.
+        items = value if isinstance(value, list | tuple) else _TWO_WORDS.sub(r"\1_", str(value))
+        typed = [str(item).strip("\"'") for item in items_of(items)]
+        if any(map(self._ALL.find, typed)):
+            return TACTICS
+        named = set(map(TACTIC_WORDS.read, typed))
+        return tuple(tactic for tactic in TACTICS if tactic in named)
+
+    def choices(self, rules: Rules) -> Sequence[str]:
+        return ("none", "push", "push hide", "all")
+
+    def spell(self, value: object) -> str:
+        assert isinstance(value, tuple)
+        return "all" if value == TACTICS else " ".join(value) or "none"
+
+
 class _Entries(Kind):
     """A table whose entries go over those in force."""
 
@@ -100,10 +133,6 @@ class Rungs(_Entries):
                     say("“{value}” is not a rung such as 4.2.", value=quote(name))
                 )
             ladder[rung] = read_integer(worth, 1, MAX_DICE)
-            if ladder[rung] != LADDER.get(rung, ladder[rung]):
-                raise InvalidInputError(
-                    say("{rung} is worth {n}: rungs can only be added.", rung=rung, n=LADDER[rung])
-                )
         ladder = dict(sorted(ladder.items()))
         for low, high in pairwise(ladder):
             if ladder[low] >= ladder[high]:

@@ -52,7 +52,7 @@ def secret_targets(skill: Skill, winged: bool) -> tuple[Rating, ...]:
 
 def quality_of(successes: int, ones: int, dice: int, rules: Ruleset) -> Quality:
     fumbled = ones == dice if rules.fumble == "all-ones" else 2 * ones > dice
-    if successes == 0 and fumbled:
+    if successes == 0 and fumbled and rules.fumble != "never":
         return "catastrophic"
     return QUALITIES[1 + sum(successes >= step for step in rules.quality_steps)]
 

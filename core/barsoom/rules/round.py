@@ -19,10 +19,13 @@ from barsoom.rules.harm import (
     falling_mass,
     keeps_breath,
     penalties,
+    tick,
 )
-from barsoom.rules.mastery import HARM, Quality, after_test, quality_of, skill_target
+from barsoom.rules.mastery import HARM, QUALITIES, Quality, after_test, quality_of, skill_target
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.tactics import Tactic
+from barsoom.rules.terrain import MOSS, felt_in
 from barsoom.rules.zones import Ground, after_falls, after_pace, ground_lost
 
 
@@ -40,11 +43,40 @@ def _pace_target(
     return (("speed", rules.ladder[opponents_speed]), *wings, *_handicaps(who, meters, rules))
 
 
+def tactic_dice(
+    tactic: Tactic | None, rules: Ruleset, helpers: int = 0, hinderers: int = 0
+) -> tuple[Part, ...]:
+    """What a pawn's own tactic, and those aimed at it, add to its pace dice."""
+    own = {"push": rules.tactic_dice, "help": -rules.tactic_dice, "hinder": -rules.tactic_dice}
+    parts: list[Part] = [(source, dice) for source, dice in own.items() if source == tactic]
+    parts += [("helped", helpers * rules.tactic_dice), ("hindered", -hinderers)]
+    return tuple([part for part in parts if part[1]])
+
+
+def _pace_dice(speed: Rating, tactics: tuple[Part, ...], rules: Ruleset) -> int:
+    return max(1, rules.ladder[speed] + total(tactics))
+
+
+def after_push(meters: Meters, rules: Ruleset) -> Meters:
+    return tick(meters, rules, exhaustion=1)
+
+
+def may_push(meters: Meters, rules: Ruleset) -> bool:
+    return after_push(meters, rules).exhaustion < rules.exhaustion_boxes
+
+
+def _ground(now: Situation, *features: str) -> list[Part]:
+    felt = felt_in(now.gait, now.terrain) if now.gait else MOSS
+    return [(feature, amount) for feature in features if (amount := getattr(felt, feature))]
+
+
 def _breath_check(now: Situation) -> Check | None:
     if not now.gait or not tests_breath(now.gait):
         return None
     base = ("breath", now.rules.ladder[now.rules.breath_target])
-    return Check(now.who.breath, (base, *_handicaps(now.who, now.meters, now.rules)))
+    return Check(
+        now.who.breath, (base, *_ground(now, "steep"), *_handicaps(now.who, now.meters, now.rules))
+    )
 
 
 def _breath_effect(now: Situation, passed: Result) -> Effect:
@@ -56,7 +88,7 @@ def _skill_check(now: Situation) -> Check | None:
         return None
     rating, secret = now.who.skill_rating(now.skill), now.who.secret_target(now.skill)
     base = skill_target(now.skill, now.training, secret, now.rules)
-    handicaps = _handicaps(now.who, now.meters, now.rules)
+    handicaps = (*_ground(now, "rough", "wind"), *_handicaps(now.who, now.meters, now.rules))
     if now.training.mastery != "untrained":
         return Check(rating, (("stress", base), *handicaps), now.skill)
     chosen = now.rules.ladder[secret]
@@ -81,6 +113,15 @@ def _damage_check(now: Situation) -> Check:
 def _damage_effect(now: Situation, points: Result) -> Effect:
     assert now.fall
     return Effect(after_fall(now.meters, now.fall[1], int(points), now.rules), now.training)
+
+
+def _hide_check(now: Situation) -> Check:
+    handicaps = _handicaps(now.who, now.meters, now.rules)
+    return Check(now.who.skill_rating("leap"), (("cover", now.terrain.cover), *handicaps))
+
+
+def _stays_hidden(quality: Quality) -> bool:
+    return QUALITIES.index(quality) >= QUALITIES.index("normal")
 
 
 BREATH = Test(
@@ -116,6 +157,17 @@ DAMAGE = Test(
     rated="mass",
     cites=("fall", "stun", "stun_by_fall"),
 )
+# In place of all of a quarry's rolls. Its lane then closes, one way or the other.
+HIDE = Test(
+    "hide",
+    say("hiding"),
+    _hide_check,
+    lambda successes, ones, dice, rules: _stays_hidden(quality_of(successes, ones, dice, rules)),
+    lambda now, hidden: Effect(now.meters, now.training),
+    force=_stays_hidden,
+    rated="agility",
+    cites=("hide", "quality_steps"),
+)
 
 
 class Race(NamedTuple):
@@ -123,7 +175,7 @@ class Race(NamedTuple):
 
     name: Literal["pace"]
     label: Message
-    dice: Callable[[Rating, Ruleset], int]
+    dice: Callable[[Rating, tuple[Part, ...], Ruleset], int]
     target: Callable[[Racer, Meters | None, Rating, Ruleset], tuple[Part, ...]]
     move: Callable[[int, int, Ruleset], int]
     cites: tuple[str, ...]
@@ -143,7 +195,7 @@ class Effort(NamedTuple):
 PACE = Race(
     "pace",
     say("pace"),
-    lambda speed, rules: rules.ladder[speed],
+    _pace_dice,
     _pace_target,
     after_pace,
     cites=("pace", "one_roll", "shift"),
@@ -152,4 +204,4 @@ EFFORT = Effort("effort", (BREATH, FOOTING), after_falls)
 # Lanes are checked after each step, and the refuge after the last.
 ROUND: tuple[Race | Effort, ...] = (PACE, EFFORT)
 
-TESTS: Mapping[str, Test] = {test.kind: test for test in (LEARNING, DAMAGE, *EFFORT.tests)}
+TESTS: Mapping[str, Test] = {test.kind: test for test in (LEARNING, DAMAGE, HIDE, *EFFORT.tests)}

@@ -1,21 +1,42 @@
 """The rules that a table can change without touching code, each with its one entry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from barsoom.base.keys import Key, Keys, Number, OneOf, keys_of
-from barsoom.base.message import say
+from barsoom.base.message import Message, say
 from barsoom.base.reading import Vocabulary
 from barsoom.rules.dice import MAX_DICE
-from barsoom.rules.kinds import MAX_LOST_ZONE, FallZones, Penalties, QualitySteps, Rung, Rungs
+from barsoom.rules.kinds import (
+    MAX_LOST_ZONE,
+    FallZones,
+    Penalties,
+    QualitySteps,
+    Rung,
+    Rungs,
+    Shifts,
+    Tactics,
+)
 from barsoom.rules.ratings import LADDER, Rating
+from barsoom.rules.tactics import Tactic
 
-Fumble = Literal["most-ones", "all-ones"]
+Fumble = Literal["most-ones", "all-ones", "never"]
+Audience = Literal["everyone", "chosen", "gm"]
 
-_FUMBLES = Vocabulary[Fumble]({"most-ones": "majorité majorité_de_1", "all-ones": "tous que_des_1"})
+_FUMBLES = Vocabulary[Fumble](
+    {"most-ones": "majorité majorité_de_1", "all-ones": "tous que_des_1", "never": "jamais"}
+)
+_AUDIENCES = Vocabulary[Audience](
+    {"everyone": "all tous", "chosen": "choisi après_choix", "gm": "mj"}
+)
+AUDIENCE_NAMES: Mapping[str, Message] = {
+    "everyone": say("everyone"),
+    "chosen": say("a player who has chosen"),
+    "gm": say("the GM alone"),
+}
 
 
 class Ruleset(Struct, frozen=True, kw_only=True):
@@ -25,6 +46,9 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     max_shift: Annotated[
         int, Key(say("Most zones a round"), "écart_max", Number(0, MAX_LOST_ZONE, range(6)))
     ] = 2
+    shift_by_margin: Annotated[
+        tuple[int, ...], Key(say("Zones by margin"), "écart_par_marge", Shifts())
+    ] = ()
     lost_zone: Annotated[
         int, Key(say("Lost zone"), "zone_semé", Number(3, MAX_LOST_ZONE, range(5, 13)))
     ] = 7
@@ -56,6 +80,20 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     ladder: Annotated[dict[Rating, int], Key(say("Ladder of ratings"), "échelle", Rungs())] = field(
         default_factory=lambda: dict(LADDER)
     )
+    tactics: Annotated[tuple[Tactic, ...], Key(say("Tactics allowed"), "tactiques", Tactics())] = ()
+    tactic_dice: Annotated[
+        int, Key(say("Dice of a tactic"), "dés_tactique", Number(1, 10, range(1, 5)))
+    ] = 2
+    stand_zones: Annotated[
+        int,
+        Key(say("Zones won by a stand"), "zones_faire_face", Number(0, MAX_LOST_ZONE, range(5))),
+    ] = 2
+    detour_zones: Annotated[
+        int, Key(say("Zones lost at a gap"), "zones_détour", Number(0, MAX_LOST_ZONE, range(5)))
+    ] = 1
+    odds_for: Annotated[
+        Audience, Key(say("Who sees the odds"), "chances_pour", OneOf(_AUDIENCES, AUDIENCE_NAMES))
+    ] = "everyone"
 
     def __hash__(self) -> int:
         # The odds cache their tables by ruleset, and the two dicts cannot be hashed.

@@ -30,6 +30,9 @@ def shift(zone: int, zones: int, rules: Ruleset) -> int:
 
 def after_pace(zone: int, lead: int, rules: Ruleset) -> int:
     """``lead`` is the quarry's successes minus the pursuer's."""
+    if lead and (shifts := rules.shift_by_margin):
+        zones = shifts[min(abs(lead), len(shifts)) - 1]
+        return shift(zone, zones if lead > 0 else -zones, rules)
     cap = rules.max_shift or abs(lead)
     return shift(zone, max(-cap, min(cap, lead)), rules)
 

@@ -99,6 +99,8 @@ def conflicts(pawn: Pawn, cast: Mapping[PawnId, Pawn], rules: Ruleset) -> Iterat
     earlier = (other for other in cast.values() if other.id < pawn.id)
     if any(unaccented(each.name) == unaccented(pawn.name) for each in earlier):
         yield "name", say("Two pawns are named {name}. Rename one.", name=pawn.name)
+    if pawn.ambushes and all(each.ambushes for each in cast.values() if each.side == "pursuers"):
+        yield "joins", say("At least one pursuer must be there from round 1.")
     if isinstance(pawn, Group):
         return
     if not pawn.winged and pawn.gait == "fly":

@@ -21,9 +21,11 @@ from barsoom.rules.mastery import (
     secret_targets,
 )
 from barsoom.rules.ratings import Ladder, Rating
+from barsoom.rules.terrain import Terrain, group_leap, under_ceiling
 from barsoom.rules.zones import QUARRY_ZONE, START_ZONE
 from barsoom.scenario.pawn_key import PawnKey, Side
 
+# Dice depend on it. A pursuer in ambush has a negative one, so that it changes nobody else's.
 PawnId = int
 
 MAX_NAME = 40
@@ -73,6 +75,17 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
             not_for_the_pursued=NO_ZONE,
         ),
     ] = START_ZONE
+    joins: Annotated[
+        int | None,
+        PawnKey(
+            say("Appears in round"),
+            "arrive rejoint surgit",
+            OrNone(Number(1, 1000, range(2, 11))),
+            public=False,
+            lab=2,
+            not_for_the_pursued=say("Only a pursuer can lie in wait."),
+        ),
+    ] = None
     gender: Annotated[
         Literal["f", "m"] | None,
         PawnKey(say("Gender"), "genre", OrNone(OneOf(_GENDERS)), public=True, weighs=False),
@@ -88,6 +101,10 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
     ] = False
     modifier: int = 0
     modifier_reason: str = ""
+
+    @property
+    def ambushes(self) -> bool:
+        return (self.joins or 1) > 1
 
     @property
     def persona(self) -> Persona:
@@ -192,6 +209,8 @@ class Character(_Pawn, frozen=True, kw_only=True):
     ] = None
     leap_eased: int = 0
     flight_eased: int = 0
+    # Its player chose the gait, so ``best`` must know nothing of an ambush.
+    unaware: bool = False
 
     @property
     def winged(self) -> bool:
@@ -248,8 +267,15 @@ def essentials(pawn: Pawn) -> Pawn:
     return replace(pawn, **usual | {"name": "", "modifier_reason": ""})
 
 
-def speed_of(pawn: Pawn, gait: Gait, ladder: Ladder) -> Rating:
-    return pawn.speed if isinstance(pawn, Group) else stride(pawn.strength, gait, ladder).speed
+def speed_of(pawn: Pawn, gait: Gait, terrain: Terrain, ladder: Ladder) -> Rating:
+    speed = pawn.speed if isinstance(pawn, Group) else stride(pawn.strength, gait, ladder).speed
+    return under_ceiling(speed, terrain, ladder)
+
+
+def leap_of(pawn: Pawn, gait: Gait, ladder: Ladder) -> int | None:
+    if isinstance(pawn, Group):
+        return group_leap(pawn.speed, ladder)
+    return stride(pawn.strength, gait, ladder).length
 
 
 def carrier_of(pawn: Pawn) -> PawnId | None:

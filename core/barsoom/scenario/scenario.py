@@ -9,6 +9,7 @@ from barsoom.base.keys import Key, Keys, OneOf, Text, keys_of
 from barsoom.base.message import Message, say
 from barsoom.base.reading import Vocabulary
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.course import Course
 from barsoom.scenario.pawns import Pawn
 
 Start = Literal["arrival", "learning", "chase"]
@@ -36,6 +37,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
     ] = "chase"
     rules: Ruleset
     pawns: tuple[Pawn, ...]
+    course: Course = ()
 
     def title_in(self, language: str) -> str:
         return (language == "fr" and self.title_fr) or self.title

@@ -7,6 +7,7 @@ from barsoom.base.keys import Number
 from barsoom.base.message import join, say
 from barsoom.base.reading import fold, quote
 from barsoom.rules.ruleset import set_rule
+from barsoom.scenario.course import STRETCH_KEYS, course_path, set_stretch, with_stretch
 from barsoom.scenario.keys import conflicts, with_key
 from barsoom.scenario.names import find_pawn
 from barsoom.scenario.pawns import PAWN_KEYS, keys_for
@@ -22,9 +23,9 @@ def rule_path(path: str) -> str | None:
 
 
 def vary(scenario: Scenario, changes: dict[str, object]) -> Scenario:
-    """Rules change first, so that a new rung or a longer track can be used at once."""
+    """Rules change first, then ways, since the other values may depend on them."""
     try:
-        for path in sorted(changes, key=lambda path: not rule_path(path)):
+        for path in sorted(changes, key=lambda path: (not rule_path(path), not _is_way(path))):
             scenario = _change(scenario, path, changes[path])
         _check(scenario)
     except InvalidInputError as error:
@@ -33,9 +34,16 @@ def vary(scenario: Scenario, changes: dict[str, object]) -> Scenario:
     return scenario
 
 
+def _is_way(path: str) -> bool:
+    return STRETCH_KEYS.find(path.rpartition(".")[2]) == "way"
+
+
 def _change(scenario: Scenario, path: str, value: object) -> Scenario:
     if rule := rule_path(path):
         return replace(scenario, rules=set_rule(scenario.rules, rule, value))
+    if place := course_path(path):
+        number, _, stretch = set_stretch(scenario.course, place, value)
+        return replace(scenario, course=with_stretch(scenario.course, number, stretch))
     name, _, typed = path.rpartition(".")
     if not name:
         raise InvalidInputError(say("A path looks like Issia.strength or rules.max_shift."))

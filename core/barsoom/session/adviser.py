@@ -4,11 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
 
-from msgspec.structs import replace
-
 from barsoom.base.faults import log_fault
 from barsoom.chase.events import GaitAdvised
-from barsoom.chase.outlook import outlook
+from barsoom.chase.outlook import before_any_roll, outlook
 from barsoom.chase.owed import awaiting_advice
 from barsoom.chase.state import State
 from barsoom.session import odds
@@ -32,8 +30,7 @@ class Adviser:
         if not (waiting := {pawn.id for pawn in awaiting_advice(state)}):
             self.cancel()
             return []
-        # Advice holds for a whole round, whoever has rolled in it.
-        start = replace(state, turns={})
+        start = before_any_roll(state)
         if not (answer := self._answers.get(key := outlook(start))) or answer.cancelled():
             answer = self._ask(key, start)
             wait([answer], seconds)
@@ -42,7 +39,9 @@ class Adviser:
         return [
             event
             for event in answer.result()
-            if event.pawn in waiting and event.gait != state.turn(event.pawn).advice
+            if event.pawn in waiting
+            and (event.gait, event.tactic)
+            != ((turn := state.turn(event.pawn)).advice, turn.advised_tactic)
         ]
 
     def cancel(self) -> None:

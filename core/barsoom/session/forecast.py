@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import partial
+from itertools import product
 
 from barsoom.base.faults import log_fault
 from barsoom.base.message import Message
 from barsoom.chase.state import State
+from barsoom.chase.views import without_ambushes
 from barsoom.odds.results import LiveOdds
 from barsoom.scenario.pawns import PawnId
 from barsoom.session import odds
@@ -18,7 +20,9 @@ class _Figures:
 
     def __init__(self, state: State | None = None) -> None:
         self.state = state
+        # For other eyes and for the GM's. They differ only while a pursuer lies in wait.
         self.lanes: dict[PawnId, LiveOdds] = {}
+        self.secret = {} if state and state.waiting else self.lanes
         self.faults: dict[PawnId, Message] = {}
 
 
@@ -32,9 +36,9 @@ class Forecast:
         self._figures = _Figures()
         self._jobs: list[Future[None]] = []
 
-    def known(self, state: State) -> Mapping[PawnId, LiveOdds]:
+    def known(self, state: State, secrets: bool) -> Mapping[PawnId, LiveOdds]:
         """The lanes solved so far for this very state, and never those of another."""
-        return dict(self._of(state).lanes)
+        return dict(self._of(state).secret if secrets else self._of(state).lanes)
 
     def faults(self, state: State) -> Mapping[PawnId, Message]:
         return dict(self._of(state).faults)
@@ -63,12 +67,17 @@ class Forecast:
         assert state
         quarries = [pawn.id for pawn in state.pawns.values() if pawn.side == "pursued"]
         # Every lane's own figure comes first; the other gaits can wait a moment.
-        for gaits in (False, True) if self.compares_gaits else (False,):
+        audiences = [(figures.lanes, without_ambushes(state))]
+        if state.waiting:
+            audiences.append((figures.secret, state))
+        # With a course or tactics, the choices have odds of their own.
+        compares = self.compares_gaits and not (state.course or state.rules.tactics)
+        for gaits, (lanes, seen) in product((False, True) if compares else (False,), audiences):
             for quarry in quarries:
                 if self._figures is not figures:
                     return
                 try:
-                    figures.lanes[quarry] = odds.live(state, quarry, gaits)
+                    lanes[quarry] = odds.live(seen, quarry, gaits)
                 except Exception as error:
                     figures.faults[quarry] = log_fault(error)
             self._notify()

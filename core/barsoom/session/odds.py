@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from barsoom.chase.events import GaitAdvised
 from barsoom.chase.history import Moment
+from barsoom.chase.options import Offer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.odds.position import position, scenario_with_gait, with_gait
 from barsoom.odds.results import Engine, LaneOdds, LiveOdds, Odds, Sample, Sweep, Swing
@@ -47,10 +48,17 @@ def live(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
     return live_odds(state, quarry, gaits)
 
 
-def swing(moments: Iterable[Moment], quarry: PawnId) -> Swing:
+def swing(moments: Iterable[Moment], quarry: PawnId, secrets: bool) -> Swing:
     from barsoom.odds.live import swing
 
-    return swing(moments, quarry)
+    return swing(moments, quarry, secrets)
+
+
+def offered(state: State, offers: Sequence[Offer], then_best: bool) -> list[list[LaneOdds]]:
+    """For each offer, the odds of the lanes that it bears on."""
+    from barsoom.odds.live import offer_odds
+
+    return [offer_odds(state, offer, then_best) if offer.lanes else [] for offer in offers]
 
 
 def advice(state: State) -> list[GaitAdvised]:

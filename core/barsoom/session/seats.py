@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from barsoom.chase.commands import RollDice, SetKey
+from msgspec.structs import replace
+
+from barsoom.chase.commands import ChooseWay, Declare, RollDice, SetKey
 from barsoom.chase.history import Order
 from barsoom.scenario.pawns import PawnId
 
@@ -20,9 +22,21 @@ class Seat(NamedTuple):
         return self.role == "gm" or self.pawn == pawn
 
     def allows(self, order: Order) -> bool:
-        if isinstance(order, RollDice) or (isinstance(order, SetKey) and order.key in _PLAYER_KEYS):
+        if isinstance(order, ChooseWay):
+            return self.role != "spectator"
+        if isinstance(order, RollDice | Declare) or (
+            isinstance(order, SetKey) and order.key in _PLAYER_KEYS
+        ):
             return self.plays(order.pawn)
         return self.role == "gm"
+
+    def signed(self, order: Order) -> Order:
+        """A player's way is only a preference, and a player's ``best`` knows no secret."""
+        if self.role == "player" and isinstance(order, ChooseWay):
+            return replace(order, pawn=self.pawn)
+        if self.role == "player" and isinstance(order, SetKey) and order.key == "gait":
+            return replace(order, by_player=True)
+        return order
 
 
 GM = Seat("gm")

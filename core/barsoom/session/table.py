@@ -37,7 +37,7 @@ from barsoom.session.forecast import Forecast
 from barsoom.session.seats import GM, Seat
 from barsoom.storage.journal import Journal
 from barsoom.storage.saves import Header, encode_line
-from barsoom.text.words import THINKING
+from barsoom.text.words import AWAITS_WAY, THINKING
 
 
 class TooLateError(IllegalCommandError):
@@ -152,7 +152,7 @@ class Table:
         self._check_seat(order, seat)
         if isinstance(order, RollDice) and token not in (None, self.tokens.get(order.pawn)):
             raise TooLateError
-        self._commit(self._entries(order))
+        self._commit(self._entries(seat.signed(order)))
 
     def play_out(self, max_rounds: int = MAX_ROUNDS) -> None:
         """Unattended play, in which nobody rolls their own dice."""
@@ -193,6 +193,8 @@ class Table:
                 say("Only the GM can do that. You roll and choose for your own pawn.")
             )
         state = self.state
+        if seat.role != "gm" and isinstance(order, RollDice) and state.awaits_way:
+            raise IllegalCommandError(AWAITS_WAY)
         if seat.role == "gm" or not isinstance(order, SetKey) or order.pawn not in state.pawns:
             return
         if order.key == "careless" and (state.under_way or state.records[order.pawn].arrived):
@@ -200,6 +202,10 @@ class Table:
         if GAITS.find(order.value) == "best" and lane_is_secret(state, state.pawns[order.pawn]):
             raise IllegalCommandError(
                 say("The best gait would give away a secret target. Choose one yourself.")
+            )
+        if GAITS.find(order.value) == "best" and state.rules.odds_for != "everyone":
+            raise IllegalCommandError(
+                say("The best gait would give away the odds. Choose one yourself.")
             )
 
     def _entries(self, order: Order) -> Sequence[Entry]:

@@ -9,9 +9,11 @@ from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import Message, say
 from barsoom.chase.commands import Add, RollDice
 from barsoom.chase.history import Moment, Order, Reroll
+from barsoom.chase.options import Offer, offers, way_offers
 from barsoom.chase.owed import Roll
 from barsoom.chase.rolling import SixesOwedError
-from barsoom.chase.views import Scene, View, lane_is_secret, scene, view
+from barsoom.chase.state import State
+from barsoom.chase.views import Scene, View, lane_is_secret, scene, view, without_ambushes
 from barsoom.odds.results import LiveOdds
 from barsoom.scenario.pawns import PawnId
 from barsoom.session.seats import GM, Seat
@@ -21,7 +23,8 @@ from barsoom.text.parsing.line_reader import LineReader, MissingWordError, pawn_
 from barsoom.text.parsing.lines import Ask, readings
 from barsoom.text.parsing.typed_dice import looks_like_dice, read_dice
 from barsoom.text.telling.chronicle import log_entry
-from barsoom.text.telling.narration import Line, headline
+from barsoom.text.telling.lines import Line
+from barsoom.text.telling.narration import headline
 from barsoom.text.telling.why import explain
 
 # A key pressed this soon after someone else made the roll was meant for that roll.
@@ -170,11 +173,42 @@ class Viewer:
         state = (moment or self.moment).state
         if not self.table.forecast.enabled or quarry not in state.pawns:
             return False
-        return self.secrets or not lane_is_secret(state, state.pawns[quarry])
+        if self.secrets:
+            return True
+        return self._is_in_audience(quarry) and not lane_is_secret(state, state.pawns[quarry])
+
+    def known_state(self, moment: Moment | None = None) -> State:
+        """The state whose odds are this viewer's. It is for the odds service, not for a screen."""
+        state = (moment or self.moment).state
+        return state if self.secrets else without_ambushes(state)
+
+    def offers(self, pawn: PawnId | None) -> list[Offer]:
+        """A character's choices or, with none named, the ways of the next fork.
+
+        Each keeps only the lanes whose odds this viewer may see.
+        """
+        state = (
+            self.table.advised_state
+            if self.moment is self.table.history.head
+            else self.moment.state
+        )
+        state = state if self.secrets else without_ambushes(state)
+        return [
+            offer._replace(lanes=tuple(filter(self.may_see_odds, offer.lanes)))
+            for offer in (way_offers(state) if pawn is None else offers(state, pawn))
+        ]
+
+    def _is_in_audience(self, quarry: PawnId) -> bool:
+        """A player goes by their own choice, and other eyes by the quarry's."""
+        audience, view = self.view.rules.odds_for, self.view
+        if audience != "chosen" or view.phase == "over":
+            return audience == "everyone" or view.phase == "over"
+        chooser = view.pawns.get(self.seat.pawn or quarry)
+        return not chooser or not chooser.character or chooser.character.decided
 
     def odds(self) -> Mapping[PawnId, LiveOdds]:
         """The figures that are ready for the position shown, and that give nothing away."""
-        known = self.table.forecast.known(self.moment.state)
+        known = self.table.forecast.known(self.moment.state, self.secrets)
         return {quarry: odds for quarry, odds in known.items() if self.may_see_odds(quarry)}
 
     def odds_faults(self) -> Mapping[PawnId, Message]:

@@ -1,18 +1,31 @@
-"""Ready-made pawns."""
+"""Ready-made pawns and stretches."""
 
 from collections.abc import Mapping
 from functools import cache
 
 from barsoom.base.reading import fold
+from barsoom.scenario.course import Course
 from barsoom.scenario.keys import RATING_KEYS, pawn_fields
 from barsoom.scenario.pawns import Pawn
+from barsoom.storage.courses import read_course
 from barsoom.storage.folders import DATA
+from barsoom.storage.reader import Reader
 from barsoom.storage.scenarios import load_scenario
+from barsoom.storage.toml import read_toml_text
 
 
 @cache
 def bundled_cast() -> tuple[Pawn, ...]:
     return load_scenario(DATA / "cast.toml").pawns
+
+
+@cache
+def bundled_stretches() -> Course:
+    path = DATA / "stretches.toml"
+    reader = Reader(read_toml_text(path), str(path))
+    deck = read_course(reader, "course", reader.document["course"])
+    reader.finish()
+    return deck
 
 
 def with_cast(fields: Mapping[str, str]) -> dict[str, str]:

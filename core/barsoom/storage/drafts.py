@@ -1,17 +1,16 @@
 """A scenario being edited. The person's comments, spellings and layout are kept."""
 
 import re
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.keys import is_nothing
 from barsoom.base.message import say
-from barsoom.base.reading import Vocabulary, fold
+from barsoom.base.reading import fold
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset, ladder_first, set_rule
 from barsoom.scenario.keys import SIDES
 from barsoom.scenario.pawn_key import Side
@@ -19,11 +18,10 @@ from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS, sounds_plural
 from barsoom.scenario.scenario import Scenario
 from barsoom.storage.files import located, write_over
 from barsoom.storage.scenarios import TOP_KEYS, parse_scenario
-from barsoom.storage.sections import Section, cut
+from barsoom.storage.sections import Section, cut, insert, remove
 from barsoom.storage.toml import quote_bare_keys, read_toml_text
+from barsoom.storage.toml_tables import TomlTable, get_key, set_key, spelling, unwrapped
 from barsoom.storage.writing import toml_value
-
-TomlTable = MutableMapping[str, Any]
 
 
 class ChangedOutsideError(InvalidInputError):
@@ -36,7 +34,7 @@ class ScenarioDraft:
 
     def __init__(self, text: str, path: Path | None = None) -> None:
         self.path = path
-        self._sections = cut(quote_bare_keys(text))
+        self.sections = cut(quote_bare_keys(text))
         self._on_disk = text
         self.saved_text = self.text if path else ""
 
@@ -49,7 +47,7 @@ class ScenarioDraft:
 
     @property
     def text(self) -> str:
-        return "".join(section.text for section in self._sections)
+        return "".join(section.text for section in self.sections)
 
     def read(self) -> Scenario:
         return parse_scenario(self.text, self.path.name if self.path else "scenario")
@@ -63,15 +61,15 @@ class ScenarioDraft:
         self.saved_text = self._on_disk = self.text
 
     def get(self, key: str) -> object:
-        return _get(self._sections[0].document, TOP_KEYS, key)
+        return get_key(self.sections[0].document, TOP_KEYS, key)
 
     def set(self, key: str, value: object) -> None:
-        _set(self._sections[0].document, TOP_KEYS, key, value)
+        set_key(self.sections[0].document, TOP_KEYS, key, value)
 
     def rules(self) -> Ruleset:
         rules = Ruleset()
         entries = {
-            key: _unwrapped(value)
+            key: unwrapped(value)
             for _, table in self._tables("rules")
             for key, value in table.items()
         }
@@ -85,25 +83,27 @@ class ScenarioDraft:
         base = self.rules() if key != "ladder" else Ruleset()
         value = getattr(set_rule(base, key, typed) if typed.strip() else Ruleset(), key)
         tables = [table for _, table in self._tables("rules")]
-        if table := next((each for each in tables if _get(each, RULE_KEYS, key) is not None), None):
-            _set(table, RULE_KEYS, key, value)
+        if table := next(
+            (each for each in tables if get_key(each, RULE_KEYS, key) is not None), None
+        ):
+            set_key(table, RULE_KEYS, key, value)
         elif value != getattr(Ruleset(), key):
-            _set(self._rules_table(), RULE_KEYS, key, value)
+            set_key(self._rules_table(), RULE_KEYS, key, value)
 
     def pawns(self) -> list[tuple[Side, TomlTable]]:
         return [(side, table) for side in SIDES.words for _, table in self._tables(side)]
 
     def fields(self, index: int) -> dict[str, object]:
         table = self.pawns()[index][1]
-        return {PAWN_KEYS.read_key(key): _unwrapped(value) for key, value in table.items()}
+        return {PAWN_KEYS.read_key(key): unwrapped(value) for key, value in table.items()}
 
     def set_field(self, index: int, key: str, value: object) -> None:
         old_name = fold(str(self.fields(index).get("name")))
-        _set(self.pawns()[index][1], PAWN_KEYS, key, value)
+        set_key(self.pawns()[index][1], PAWN_KEYS, key, value)
         for _, table in self.pawns() if key == "name" else ():
-            carrier = _get(table, PAWN_KEYS, "carried_by")
+            carrier = get_key(table, PAWN_KEYS, "carried_by")
             if not is_nothing(carrier) and old_name.startswith(fold(str(carrier))):
-                _set(table, PAWN_KEYS, "carried_by", value)
+                set_key(table, PAWN_KEYS, "carried_by", value)
 
     def add(self, side: Side, fields: Mapping[str, object]) -> int:
         """Adds a pawn under a name that is free, and returns its index."""
@@ -125,11 +125,8 @@ class ScenarioDraft:
     def remove(self, index: int) -> None:
         side, doomed = self.pawns()[index]
         section = self._section_of(side, doomed)
-        if section is not self._sections[0]:
-            before = self._sections[self._sections.index(section) - 1]
-            if section.after.strip():
-                before.after = before.after.removesuffix("\n") + section.after
-            self._sections.remove(section)
+        if section is not self.sections[0]:
+            remove(self.sections, section)
             return
         for key, tables in list(section.document.items()):
             if tables is doomed:
@@ -157,7 +154,7 @@ class ScenarioDraft:
             return True
 
     def _tables(self, key: str) -> Iterator[tuple[Section, TomlTable]]:
-        for section in self._sections:
+        for section in self.sections:
             for typed, tables in section.document.items():
                 if TOP_KEYS.find(typed) == key:
                     for table in tables if isinstance(tables, list) else [tables]:
@@ -170,26 +167,26 @@ class ScenarioDraft:
         """The table that takes a new rule. One under ``[rules.ladder]`` would not do."""
         typed = "rules"
         for section, table in self._tables("rules"):
-            typed = _spelling(section.document, TOP_KEYS, "rules")
-            if section is self._sections[0] or not getattr(table, "is_super_table", bool)():
+            typed = spelling(section.document, TOP_KEYS, "rules")
+            if section is self.sections[0] or not getattr(table, "is_super_table", bool)():
                 return table
-        self._insert(1, Section.of({typed: {}}))
+        insert(self.sections, 1, Section.of({typed: {}}))
         return next(self._tables("rules"))[1]
 
     def _append(self, key: str, fields: Mapping[str, object]) -> None:
         """After the last of its kind, and in the same form."""
         section = next((each for each, _ in reversed(list(self._tables(key)))), None)
-        top = self._sections[0]
+        top = self.sections[0]
         section = section or (top if self.get(key) is not None else None)
         if not section:
-            self._insert(len(self._sections), Section.of({key: [fields]}))
+            insert(self.sections, len(self.sections), Section.of({key: [fields]}))
             return
-        typed = _spelling(section.document, TOP_KEYS, key)
+        typed = spelling(section.document, TOP_KEYS, key)
         tables = section.document[typed]
         if section is top:
             if not isinstance(tables, list):
                 alone, tables = top.document.pop(typed), tomlkit.array()
-                tables.append(toml_value(_unwrapped(alone)))
+                tables.append(toml_value(unwrapped(alone)))
                 top.document[typed] = tables
             tables.append(toml_value(dict(fields)))
             return
@@ -200,35 +197,4 @@ class ScenarioDraft:
             section.document = tomlkit.parse(doubled)
         new = Section.of({typed: [fields]})
         new.after, section.after = section.after, ""
-        self._insert(self._sections.index(section) + 1, new)
-
-    def _insert(self, at: int, section: Section) -> None:
-        before = self._sections[at - 1]
-        if before.text and not before.text.endswith("\n\n"):
-            before.after += "\n"
-        self._sections.insert(at, section)
-
-
-def _unwrapped(value: object) -> object:
-    """tomlkit gives a flag as it is, and wraps everything else."""
-    return value.unwrap() if hasattr(value, "unwrap") else value
-
-
-def _spelling(table: TomlTable, keys: Vocabulary[str], key: str) -> str:
-    return next((typed for typed in table if keys.find(typed) == key), key)
-
-
-def _get(table: TomlTable, keys: Vocabulary[str], key: str) -> object:
-    return table.get(_spelling(table, keys, key))
-
-
-def _set(table: TomlTable, keys: Vocabulary[str], key: str, value: object) -> None:
-    typed = _spelling(table, keys, key)
-    if isinstance(value, dict) and isinstance(old := table.get(typed), tomlkit.items.Table):
-        for inner in list(old):
-            del old[inner]
-        old.update(value)
-    elif value is not None:
-        table[typed] = toml_value(value)
-    elif typed in table:
-        del table[typed]
+        insert(self.sections, self.sections.index(section) + 1, new)

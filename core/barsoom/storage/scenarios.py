@@ -1,8 +1,7 @@
 """Reads scenario and ruleset files, and reports all of their problems at once."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,8 @@ from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.keys import is_nothing
-from barsoom.base.message import Message, join, say
-from barsoom.base.reading import Vocabulary, fold, quote, suggest
+from barsoom.base.message import join, say
+from barsoom.base.reading import Vocabulary, fold, suggest
 from barsoom.rules.ruleset import Ruleset, ladder_first, set_rule
 from barsoom.rules.zones import START_ZONE
 from barsoom.scenario.keys import MAX_PAWNS, SIDES, build_pawn, conflicts
@@ -19,17 +18,19 @@ from barsoom.scenario.names import find_pawn
 from barsoom.scenario.pawn_key import Side
 from barsoom.scenario.pawns import PAWN_KEYS, Character, Pawn
 from barsoom.scenario.scenario import SCENARIO_KEYS, Scenario
+from barsoom.storage.courses import read_course
 from barsoom.storage.files import located
 from barsoom.storage.folders import DATA, newest_first, scenarios_folder
-from barsoom.storage.toml import Place, at_line, key_lines, parse_toml, read_toml_text
+from barsoom.storage.reader import Reader
+from barsoom.storage.toml import Place, read_toml_text
 
-BUNDLED = ("first-chase", "mossy-plain", "first-landing", "harpy-hunt")
-MAX_PROBLEMS = 100
+BUNDLED = ("first-chase", "dead-city", "canyon-road", "mossy-plain", "first-landing", "harpy-hunt")
 
 TOP_KEYS = Vocabulary(
     {
         **{key.name: key.french for key in SCENARIO_KEYS},
         "rules": "règles",
+        "course": "parcours",
         "pursued": "poursuivis poursuivi",
         "pursuers": "pursuer poursuivants poursuivant",
     }
@@ -93,6 +94,8 @@ def parse_scenario(text: str, source: str, ruleset: Path | None = None) -> Scena
                 sides[side] += [(typed, rank, table) for rank, table in enumerate(tables)]
             elif key == "rules":
                 values[key] = reader.rules(values[key], value, typed)
+            elif key == "course":
+                values[key] = values.get(key, ()) + read_course(reader, typed, value)
             elif read := SCENARIO_KEYS[key].kind.read(value, None):
                 values[key] = read
     if ruleset:
@@ -102,40 +105,7 @@ def parse_scenario(text: str, source: str, ruleset: Path | None = None) -> Scena
     return Scenario(pawns=pawns, **values)
 
 
-class _Reader:
-    def __init__(self, text: str, source: str) -> None:
-        self.source = source
-        self.document, syntax = parse_toml(text, source)
-        self.lines = key_lines(text)
-        self.broken = {line for line, _ in syntax}
-        self.problems = [(line, at_line(source, line, problem)) for line, problem in syntax]
-
-    def report(self, place: Place, problem: Message, pawn: str = "") -> None:
-        table, rank, key = place
-        nearby = (place, (table, rank, ""), ("", 0, table), (key, 0, ""))
-        line = next((self.lines[each] for each in nearby if each in self.lines), 0)
-        context = [quote(part) for part in (pawn, key) if part]
-        self.problems.append((line, at_line(self.source, line, *context, problem)))
-        if len(self.problems) >= MAX_PROBLEMS:
-            self.problems.append((10**9, say("…and maybe more. Mend these first.")))
-            raise _TooManyProblemsError(*self._sorted())
-
-    @contextmanager
-    def checking(self, place: Place, pawn: str = "") -> Iterator[None]:
-        try:
-            yield
-        except _TooManyProblemsError:
-            raise
-        except InvalidInputError as error:
-            self.report(place, error.problems[0], pawn)
-
-    def finish(self) -> None:
-        if self.problems:
-            raise InvalidInputError(*self._sorted())
-
-    def _sorted(self) -> list[Message]:
-        return [problem for _, problem in sorted(self.problems, key=lambda each: each[0])]
-
+class _Reader(Reader):
     def rules(self, rules: Ruleset, table: object, name: str) -> Ruleset:
         if not isinstance(table, Mapping):
             self.report((name, 0, ""), say("Rules go under a [rules] line."))
@@ -161,8 +131,10 @@ class _Reader:
                         (name, rank, ""), say("Each pawn starts with [[{side}]].", side=side)
                     )
                     continue
-                number = len(places) + 1
+                number = max([0, *places]) + 1
                 pawn, fields, spelt = self._pawn(number, side, table, (name, rank), rules)
+                if pawn and pawn.ambushes:
+                    pawn = replace(pawn, id=(number := min([0, *places]) - 1))
                 places[number] = (name, rank, spelt)
                 if pawn:
                     cast[number] = pawn
@@ -209,7 +181,3 @@ class _Reader:
             if key or not left_out:
                 self.report((*at, spelt.get(key, key)), problem, label)
         return pawn, fields, spelt
-
-
-class _TooManyProblemsError(InvalidInputError):
-    pass

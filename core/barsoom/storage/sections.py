@@ -36,6 +36,21 @@ def cut(text: str) -> list[Section]:
     return [_section(text[start:end]) for start, end in pairwise([*starts, len(text)])]
 
 
+def insert(sections: list[Section], at: int, section: Section) -> None:
+    before = sections[at - 1]
+    if before.text and not before.text.endswith("\n\n"):
+        before.after += "\n"
+    sections.insert(at, section)
+
+
+def remove(sections: list[Section], section: Section) -> None:
+    """What stands apart after it stays."""
+    before = sections[sections.index(section) - 1]
+    if section.after.strip():
+        before.after = before.after.removesuffix("\n") + section.after
+    sections.remove(section)
+
+
 def _section(text: str) -> Section:
     lines = _lines(text)
     loose = _final_lines(lines, "#", "")

@@ -87,9 +87,11 @@ def key_lines(text: str) -> dict[Place, int]:
     for number, line in enumerate(text.split("\n"), 1):
         line = line[:300].replace("\xa0", " ")
         if not in_string and (header := _HEADER.match(line)):
-            table = header[1]
-            rank = ranks[table] = ranks.get(table, -1) + 1 if "[[" in line else 0
-            lines.setdefault((table, rank, header[2] or ""), number)
+            listed = "[[" in line
+            # Each list inside a list, such as [[course.ways]], is counted as a table of its own.
+            table = f"{header[1]}.{header[2]}" if listed and header[2] else header[1]
+            rank = ranks[table] = ranks.get(table, -1) + 1 if listed else 0
+            lines.setdefault((table, rank, "" if listed else header[2] or ""), number)
         elif not in_string and (key := _KEY.match(line)):
             lines.setdefault((table, rank, key[1] or key[2] or key[3] or ""), number)
         in_string ^= (line.count('"""') + line.count("'''")) % 2 == 1

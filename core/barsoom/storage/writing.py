@@ -5,6 +5,7 @@ from typing import Any
 import tomlkit
 
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset
+from barsoom.scenario.course import stretch_fields
 from barsoom.scenario.keys import pawn_fields
 from barsoom.scenario.pawns import carrier_of
 from barsoom.scenario.scenario import SCENARIO_KEYS, Scenario
@@ -40,4 +41,6 @@ def scenario_toml(scenario: Scenario) -> str:
         carrier = carrier_of(pawn)
         fields = pawn_fields(pawn) | ({"carried_by": names[carrier]} if carrier else {})
         document.setdefault(pawn.side, []).append(fields)
+    if scenario.course:
+        document["course"] = list(map(stretch_fields, scenario.course))
     return tomlkit.dumps(document)

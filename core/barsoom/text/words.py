@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 
-from barsoom.base.message import Message, Persona, say
+from barsoom.base.message import Message, Persona, join, say
 from barsoom.rules import checks
 from barsoom.rules.gaits import GAIT_NAMES
 from barsoom.rules.mastery import MASTERY_NAMES
 from barsoom.rules.round import PACE, TESTS
+from barsoom.rules.tactics import TACTIC_NAMES
 from barsoom.scenario.pawns import PAWN_KEYS
 from barsoom.scenario.scenario import START_NAMES
 
 Words = Mapping[str, Message]
 
 GAITS = GAIT_NAMES
+TACTICS = TACTIC_NAMES
 SKILLS: Words = {"leap": say("leaping"), "flight": say("flight")}
 QUALITIES: Words = {
     "catastrophic": say("catastrophic failure"),
@@ -32,6 +34,7 @@ SOURCES: Words = {name: source.label for name, source in checks.SOURCES.items()}
 KEYS: Words = {key.name: key.label for key in PAWN_KEYS}
 WORKING = say("Working…")
 THINKING = say("Thinking about the best gait…")
+AWAITS_WAY = say("The rolls wait until the GM sets the way.")
 SECRETS_HIDDEN = say("Secrets are hidden: the players may look.")
 SECRETS_SHOWN = say("Secrets are shown: for the GM's eyes only.")
 ODDS_WITHHELD = say("Odds are not shown where they are off, or would give away a secret target.")
@@ -44,6 +47,17 @@ CREDIT = say(
 def caution(who: Persona, careless: bool) -> Message:
     """The French agrees with the pawn."""
     return say("careless", who=who) if careless else say("careful", who=who)
+
+
+def option(gait: str, tactic: str | None) -> Message:
+    """What the gait best takes in one round."""
+    if tactic == "push":
+        return say("{gait}, pushing", gait=GAITS[gait])
+    return TACTICS[tactic] if tactic else GAITS[gait]
+
+
+def dice_changes(parts: tuple[checks.Part, ...]) -> list[Message]:
+    return [join(f"{dice:+d}", SOURCES[source]) for source, dice in parts]
 
 
 def count_dice(n: int) -> Message:

@@ -43,6 +43,10 @@ def agree(state, seed, runs_by_engine):
         ("issia-refuge", "easy", 0.0076184800),
         ("issia-refuge", "best", 0.2112070064),
         ("phtie-untrained", "fly", 0.3651501879),
+        ("course-ruins", "best", 0.8240475537),
+        ("course-ambush", "best", 0.3695315456),
+        ("course-eagle", "best", 0.8568867540),
+        ("course-no-refuge", "best", 0.3384135112),
     ],
 )
 def test_proof_that_the_machine_lands_on_the_known_odds(name, gait, escape):
@@ -71,6 +75,13 @@ def test_all_three_agree_with_no_refuge(gait):
     agree(
         Game(party, [GWORLS, TALOS | {"zone": 6}]).table.state, 1, {"fast": 40_000, "events": 400}
     )
+
+
+@pytest.mark.parametrize("lines", [(), ("tactic Kickaha help Issia", "tactic Phtie hinder Gworls")])
+def test_all_three_agree_on_the_canyon_road(lines):
+    game = Game(table=Table.start(load_scenario("canyon-road"), 1))
+    game.play("gait Issia best", "gait Ipsewas best", "way wood", *lines)
+    agree(game.table.state, 1, {"fast": 100_000, "events": 300})
 
 
 def test_a_seed_gives_the_same_sample():

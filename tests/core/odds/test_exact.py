@@ -132,7 +132,7 @@ def test_an_estimate_is_never_a_certainty():
 
 def test_the_decisive_roll_moved_the_odds_most():
     game = Game([RUNNERS]).play("331", "331", "111", "333", "311", "331")
-    looked_back = swing(game.table.history.path, 1)
+    looked_back = swing(game.table.history.path, 1, secrets=True)
     assert [round(odds.escape, 9) for odds in looked_back.by_round[:2]] == [0.5, 0.5]
     assert looked_back.by_round[-1].escape == 0
     assert looked_back.decisive.roll.rolled.dice == (1, 1, 1)

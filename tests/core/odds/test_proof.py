@@ -6,6 +6,7 @@ the faces alone.
 """
 
 from collections import defaultdict
+from copy import copy
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
@@ -21,7 +22,7 @@ from barsoom.chase.owed import first_owed
 from barsoom.odds.exact.advice import entrant, solve_lane
 from barsoom.odds.exact.budget import solve
 from barsoom.odds.exact.lengths import survival
-from barsoom.odds.exact.report import next_round
+from barsoom.odds.exact.solved import next_round
 from barsoom.odds.exact.solver import CAUGHT, ESCAPE
 from barsoom.odds.model.itinerary import Itinerary, Option
 from barsoom.odds.model.outset import Outset
@@ -43,6 +44,21 @@ CHASES = {
     ),
     "a winged pursuer": lambda: Game([RUNNERS], [RIVAL | {"fly": "3.2"}, SLOW], wing_bonus=2),
     "sixes again": lambda: Game([ISSIA | SMALL]).play("modifier Issia +4"),
+    "rough and steep": lambda: Game([ISSIA | SMALL], course=[{"rough": 2, "steep": 3, "wind": 1}]),
+    "wind under a ceiling": lambda: Game(
+        [PHTIE | {"fly": "3.3", "mass": "3.2"}], course=[{"wind": 2, "ceiling": 10, "rough": 1}]
+    ),
+    "a gap that one pursuer clears": lambda: Game(
+        [ISSIA | SMALL | {"gait": "easy"}],
+        [SLOW, GWORLS | {"name": "Pack"}],
+        course=[{"gap": 25}],
+        detour_zones=2,
+    ),
+    "an ambush": lambda: Game(
+        [ISSIA | SMALL], [SLOW | {"zone": 6}, TALOS | {"zone": 2, "joins": 2}]
+    ),
+    "a character in ambush": lambda: Game([RUNNERS], [SLOW, RIVAL | {"joins": 2}], refuge_round=3),
+    "shifts by margin": lambda: Game([ISSIA | SMALL], shift_by_margin=[0, 1, 3], fumble="never"),
     "house rules": lambda: Game(
         [NOVICE | SMALL],
         fumble="all-ones",
@@ -56,6 +72,13 @@ UNDER_WAY = {
     "the pursuer has rolled": lambda: Game([ISSIA | SMALL]).play("Gworls 611"),
     "before footing": lambda: Game([ISSIA | SMALL]).play("331", "331", "11"),
     "before damage": lambda: Game([ISSIA | SMALL]).play("331", "331", "22", "221"),
+    "a push": lambda: Game([ISSIA | SMALL], [SLOW], tactics="all").play("tactic Issia push"),
+    "a pursuer's push": lambda: Game([RUNNERS], [RIVAL], tactics="all").play("tactic Cy push"),
+    "hindering": lambda: Game([ISSIA | SMALL], tactics="all").play("tactic Issia hinder Gworls"),
+    "hiding": lambda: Game(
+        [ISSIA | SMALL | {"exhaustion": 1}], tactics="all", course=[{"cover": 3}]
+    ).play("tactic Issia hide"),
+    "a gap after the pace": lambda: Game([ISSIA | SMALL], course=[{"gap": 35}]).play("331", "331"),
     "arrival and learning": lambda: Game(
         [NOVICE | SMALL | {"careless": True}], start="arrival", learning_attempts=2
     ),
@@ -111,12 +134,13 @@ def as_array(reached, solved):
 def place_of(state, solved):
     space, lane = solved.solution.space, state.lanes[1]
     conditions = (
-        each.index[each.runner.condition_of(state.pawns[pawn.id])]
+        each.index[each.runner.condition_of(state.anyone(pawn.id))]
         for each, pawn in zip(space.conditions, solved.pawns, strict=True)
     )
     if lane.outcome:
         return (*conditions, getattr(space.positions, lane.outcome))
-    return (*conditions, space.positions.index[tuple(lane.zones.values())])
+    zones = tuple(lane.zones.get(pawn.id, state.rules.lost_zone) for pawn in solved.pawns[1:])
+    return (*conditions, space.positions.index[zones])
 
 
 def solved_from(state):
@@ -155,6 +179,25 @@ def test_the_tables_of_a_whole_round_are_what_the_machine_plays(name):
     played = as_array(through_the_machine(state), solved)
     values = blur_those_who_left(np.random.default_rng(1).random((*played.shape, 4)), solved)
     tabulated = solved.solution.follow(values, solved.itinerary.left(1))[place_of(state, solved)]
+    assert np.abs(np.tensordot(played, values, played.ndim) - tabulated).max() < 1e-12
+
+
+@pytest.mark.parametrize(
+    ("gait", "tactic"), [("easy", "none"), ("great", "push"), ("easy", "push"), ("easy", "hide")]
+)
+def test_each_option_of_the_best_gait_is_what_the_machine_plays(gait, tactic):
+    ground = [{"rough": 1, "steep": 1, "cover": 4, "gap": 20}]
+    game = Game([ISSIA | SMALL | {"gait": "best"}], [SLOW], course=ground, tactics="all")
+    _, solved = solved_from(state := game.table.state)
+    chosen = game.play(f"gait Issia {gait}", f"tactic Issia {tactic}").table.state
+    played = as_array(through_the_machine(chosen), solved)
+    values = np.random.default_rng(1).random((*played.shape, 4))
+    options = [(each.gait, each.tactic or "none") for each in solved.solution.options(1)]
+    solution = copy(solved.solution)
+    solution.policies = [
+        np.full_like(each, options.index((gait, tactic))) for each in solution.policies
+    ]
+    tabulated = solution.follow(values, 1)[place_of(state, solved)]
     assert np.abs(np.tensordot(played, values, played.ndim) - tabulated).max() < 1e-12
 
 

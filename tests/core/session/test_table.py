@@ -19,7 +19,9 @@ from barsoom.text.exports.formats import EXPORTS
 from barsoom.text.exports.recap import Recap
 from barsoom.text.language import LANGUAGES, language
 from barsoom.text.parsing.lines import VERBS, Question
+from barsoom.text.telling.choices import offer_effect
 from barsoom.text.telling.proofreading import proofread
+from barsoom.text.telling.status import status
 from tests.generated import play_random_line, random_scenario
 from tests.support import FULL_PROOF, GWORLS, ISSIA, NOVICE, PHTIE, RUNNERS, Game, steps_until
 
@@ -40,6 +42,11 @@ def play_at_random(seed, path):
         recap = Recap(history.path, tr, secrets)
         assert all(export(recap) for export in EXPORTS.values())
         assert all(tr(line.text) for line in game.viewer.why())
+        game.viewer.look()
+        seen = game.viewer.view
+        for pawn in (each.id for each in seen.pawns.values() if each.character and each.running):
+            assert all(tr(offer_effect(offer, seen)) for offer in game.viewer.offers(pawn))
+        assert all(map(tr, status(seen)))
         if step % 10 == 9:
             game.table.close()
             game = Game(table=Table.open(path))

@@ -26,7 +26,9 @@ def path(tmp_path):
 
 def test_a_save_of_format_1_opens_whole_and_plays_on(tmp_path):
     game = Game(table=Table.open(shutil.copy(VERSION_1, tmp_path / "old.jsonl")))
-    assert game.status == json.loads(VERSION_1.with_suffix(".json").read_text())
+    released = json.loads(VERSION_1.with_suffix(".json").read_text())
+    pawns = [pawn | {"tactic": None} for pawn in released["pawns"]]
+    assert game.status == released | {"stretch": None, "pawns": pawns}
     assert "GM's note: The gate closes at dusk." in game.story()
     game.table.play_out()
     assert read_save(game.table.path).history.head.state.phase == "over"
@@ -36,7 +38,7 @@ def test_the_first_line_holds_every_rule_and_nothing_is_rewritten(path):
     before = path.read_bytes()
     header = json.loads(before.splitlines()[0])
     assert (header["version"], header["seed"], header["scenario"]["rules"]["max_shift"]) == (
-        1,
+        2,
         1,
         2,
     )
@@ -74,7 +76,7 @@ def test_a_damaged_line_is_named_and_all_before_it_is_offered(path, damage):
 
 
 def test_a_newer_format_says_to_upgrade(path):
-    path.write_bytes(path.read_bytes().replace(b'"version":1', b'"version":2'))
+    path.write_bytes(path.read_bytes().replace(b'"version":2', b'"version":3'))
     with pytest.raises(InvalidInputError, match="Upgrade"):
         Table.open(path)
 

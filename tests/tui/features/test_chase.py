@@ -33,7 +33,7 @@ async def test_enter_alone_plays_a_whole_chase(name, code):
 
 async def test_a_gm_who_drops_comes_back_to_the_same_pending_roll():
     async with sit(HomeScreen()) as dropped:
-        before = await dropped.press("down", "enter", "enter", "enter")
+        before = await dropped.press(*["down"] * 3, "enter", "enter", "enter")
         async with sit(HomeScreen()) as gm:
             assert "open elsewhere" in await gm.press("enter")
             assert await gm.press("enter") == before

@@ -15,7 +15,7 @@ from barsoom_tui.home_folder import home_folder
 from barsoom_tui.shell.roster import Roster
 from barsoom_tui.ssh.host import Host
 from tests.sitting import sit_chase
-from tests.support import FIXTURES, GWORLS, ISSIA, KICKAHA, NOVICE, Game, scenario
+from tests.support import FIXTURES, FORK, GWORLS, ISSIA, KICKAHA, NOVICE, TALOS, Game, scenario
 from tests.terminals import BARSOOM, hosting, on_pty, openssh, over_ssh, start_host
 
 
@@ -267,3 +267,42 @@ async def test_a_plain_guests_lines_wait_for_the_best_gait():
         gm.channel.write_eof()
         await gm.until(lambda: gm.ended)
         assert b"zone 6" in gm.received and b"escape" in gm.received
+
+
+async def test_a_guest_gets_the_same_bytes_with_and_without_an_ambush():
+    """Odds are off, since the moment at which they come in would vary the frames."""
+
+    async def received(*ambush):
+        game = Game([ISSIA], [*ambush, GWORLS], course=[{"name": "Hill"}], tactics="all")
+        game.table.show_odds(False)
+        async with hosting(game) as host, host.join("Issia") as issia:
+            await issia.sees("g chooses")
+            await issia.quiet()
+            start = len(issia.received)
+            lines = ["move Talos 2", "split Talos"] * len(ambush) + [
+                "tactic Issia push",
+                "33111",
+                "331",
+            ]
+            for line in lines:
+                game.play(line)
+                await issia.quiet()
+            await issia.sees("footing")
+            return bytes(issia.received[start:])
+
+    assert await received() == await received(TALOS | {"joins": 2})
+
+
+async def test_guests_choose_and_the_gm_sets_the_way():
+    game = Game([ISSIA, KICKAHA], course=[FORK], tactics="all")
+    async with hosting(game) as host, host.join("gm") as gm, host.join("Issia") as issia:
+        await issia.sees("The rolls wait until the GM sets the way")
+        issia.send("g\x1b[B\r:tactic Issia help Kickaha\r")
+        await gm.sees("Issia@+")
+        gm.send("g")
+        await gm.sees("preferred by Issia")
+        gm.send("\x1b[B\r")
+        await issia.sees("g chooses")
+        issia.send("4\r")
+        await gm.sees("▶ Kickaha · pace · easy leaps: 5 dice")
+    assert game.status["stretch"] == "The Wood"

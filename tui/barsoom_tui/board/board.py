@@ -11,7 +11,8 @@ from barsoom.chase.views import Scene
 from barsoom.odds.results import LaneOdds
 from barsoom.scenario.pawns import PawnId
 from barsoom.session.viewer import Viewer
-from barsoom.text.telling.narration import Line, narrate
+from barsoom.text.telling.lines import Line
+from barsoom.text.telling.narration import narrate
 
 
 class Passage(NamedTuple):

@@ -8,7 +8,9 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from barsoom.session.viewer import Viewer
+from barsoom.text.telling.course_events import read_out
 from barsoom_tui.board.dice import DicePanel
+from barsoom_tui.board.ground import GROUND_ROWS, GroundPanel, ScenePanel
 from barsoom_tui.board.log import LogPanel
 from barsoom_tui.board.pawns import PawnsPanel
 from barsoom_tui.board.stage import Stage
@@ -43,7 +45,9 @@ class BoardPage(TablePage):
         self.next_dice = DicePanel("pending")
         self.pawns = PawnsPanel()
         self.story = LogPanel()
-        self.middle = Horizontal(self.dice, self.next_dice, self.pawns, classes="row")
+        self.ground = [GroundPanel()] if viewer.view.course else []
+        self.scene = [ScenePanel()] if viewer.view.course else []
+        self.middle = Horizontal(self.dice, self.next_dice, *self.scene, self.pawns, classes="row")
         self._laid_out: object = None
 
     def below(self) -> Iterable[Widget]:
@@ -51,7 +55,7 @@ class BoardPage(TablePage):
 
     def compose(self) -> ComposeResult:
         yield TitleBar(self.chase_title, self.marks)
-        yield from (self.stage, self.track, self.middle, self.story)
+        yield from (*self.ground, self.stage, self.track, self.middle, self.story)
         yield from self.below()
 
     def fill(self) -> None:
@@ -60,7 +64,7 @@ class BoardPage(TablePage):
 
     def scrolling(self) -> list[Shortcut]:
         def turn(rows: int) -> None:
-            for panel in (self.track, self.pawns, self.dice):
+            for panel in (self.track, self.pawns, self.dice, *self.scene):
                 panel.turn(rows)
 
         return [
@@ -74,12 +78,15 @@ class BoardPage(TablePage):
 
     def share_rows(self, width: int, height: int) -> Rows:
         """First the least that each panel needs, then what is left."""
-        room = height - 4
+        room = height - 4 - GROUND_ROWS * len(self.ground)
         log = 5 if room >= 17 else 3
         middle = max(5, min(9, room - log - 3))
+        if self.ground and log == 5 and self.track.rows_wanted(width) > room - log - middle:
+            # The ground takes a row from each, so that four lanes still fit on 24.
+            log, middle = log - 1, middle - 1
         track = max(3, min(self.track.rows_wanted(width), room - log - middle, max(6, room // 3)))
         spare = room - log - middle - track
-        pawns = len(self.board.view.pawns)
+        pawns = len(self.board.view.names)
         wanted = max(2 + pawns, max(12, min(14, 2 + 2 * pawns)) if spare >= 16 else 9)
         more = max(0, min(wanted - middle, spare // 2))
         spare -= more
@@ -88,11 +95,22 @@ class BoardPage(TablePage):
 
     def _lay_out(self) -> None:
         rows, wide = self.share_rows(*self.app.size), self.app.size.width >= WIDE
-        if (rows, wide) != self._laid_out:
-            self._laid_out = (rows, wide)
+        view = self.board.view
+        # As a round begins, its text takes the place of some dice.
+        reading = bool(
+            view.is_choosing
+            and view.stretch
+            and not self.board.typed
+            and any(read_out(view.stretch))
+        )
+        if (rows, wide, reading) != self._laid_out:
+            self._laid_out = (rows, wide, reading)
+            for scene in self.scene:
+                scene.display, scene.first_row = reading, 0
+            self.dice.display = wide or not reading
             for widget, height in zip((self.stage, self.track, self.middle), rows, strict=False):
                 widget.styles.height, widget.display = height, bool(height)
             self.story.display = rows.log
-            self.next_dice.display = wide
+            self.next_dice.display = wide and not reading
             self.dice.shows = "last" if wide else "either"
             self.pawns.styles.width = "1.2fr" if wide else "1fr"

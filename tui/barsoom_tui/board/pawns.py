@@ -4,12 +4,15 @@ from rich.cells import cell_len
 
 from barsoom.base.message import join, say
 from barsoom.chase.views import PawnView
+from barsoom.scenario.pawns import Pawn
 from barsoom.text import words
+from barsoom.text.telling.choices import choice_made
 from barsoom_tui.board.panel import SIDE_INKS, BoardPanel
 from barsoom_tui.kit.canvas import Canvas, Span, fit
 
 OWN_DICE = "*"
 ONLINE = "@"
+CHOSEN = "+"
 
 
 def meter(ticked: int, boxes: int, width: int, ink: str) -> list[Span]:
@@ -39,15 +42,27 @@ class PawnsPanel(BoardPanel):
             list(view.pawns).index(pending.pawn) if pending and pending != self._followed else None
         )
         self._followed = pending
-        roomy = wide and 2 * len(pawns) <= canvas.height - 2
-        for rank, index in enumerate(self.window(canvas, len(pawns), canvas.height - 2, follow)):
+        waiting = list(view.waiting.values())
+        rows = len(pawns) + len(waiting)
+        roomy = wide and 2 * rows <= canvas.height - 2
+        for rank, index in enumerate(self.window(canvas, rows, canvas.height - 2, follow)):
+            if index >= len(pawns):
+                self._draw_waiting(canvas, 1 + rank * (1 + roomy), waiting[index - len(pawns)])
+                continue
             self._draw_pawn(canvas, 1 + rank * (1 + roomy), pawns[index], wide)
             if roomy:
                 details = [(self._details(pawns[index]), "dim")]
                 canvas.write(6, 2 + 2 * rank, details, canvas.width - 2)
 
     def _marks(self, pawn: PawnView) -> str:
-        return OWN_DICE * pawn.own_dice + ONLINE * (pawn.id in self.board.online)
+        view, own = self.board.view, pawn.character
+        chosen = bool(view.is_choosing and own and own.decided and view.owed_by(pawn.id))
+        return OWN_DICE * pawn.own_dice + ONLINE * (pawn.id in self.board.online) + CHOSEN * chosen
+
+    def _draw_waiting(self, canvas: Canvas, y: int, pawn: Pawn) -> None:
+        when = say("ambush: round {n}", n=pawn.joins or 1)
+        canvas.write(4, y, [("? ", "gm bold"), (fit(pawn.name, self._left - 7), "gm")])
+        canvas.write(self._left, y, [(self.tr(when), "gm")], canvas.width - 2)
 
     def _draw_pawn(self, canvas: Canvas, y: int, pawn: PawnView, wide: bool) -> None:
         board, own, rules = self.board, pawn.character, self.board.view.rules
@@ -75,7 +90,9 @@ class PawnsPanel(BoardPanel):
         if pawn.modifier:
             rest.append((f"({pawn.modifier:+d}) ", "gm bold"))
         x = canvas.write(self._left + 2 * self._meter, y, rest, canvas.width - 1)
-        if own and not own.collapsed:
+        if pawn.running and (tactic := choice_made(pawn, board.view)):
+            canvas.write(x, y, [(self.tr(tactic), "gm")], canvas.width - 1)
+        elif own and not own.collapsed:
             gait = self.tr(join(pawn.speed, words.GAITS[own.gait]) if wide else join(pawn.speed))
             start = max(x, self._left + 2 * self._meter + 3)
             if wide or start + len(gait) < canvas.width:

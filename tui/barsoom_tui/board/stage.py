@@ -13,6 +13,7 @@ from barsoom.rules.gaits import Stride
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom_tui.board.moon import draw_moon, ground_row
 from barsoom_tui.board.panel import BoardPanel
+from barsoom_tui.board.scenery import draw_scenery
 from barsoom_tui.kit.canvas import Canvas, fit
 
 Pose = Literal["leap", "fly", "run", "stand", "fallen"]
@@ -116,7 +117,7 @@ def _draw_labels(canvas: Canvas, placed: Sequence[tuple[int, Figure]]) -> None:
         edge = canvas.width + 1
         for start, label in reversed(line):
             edge = min(start, edge - cell_len(label) - 1)
-            canvas.put(edge - 1, y, f" {label} ", "pip bold")
+            canvas.put(edge - 1, y, f" {label} ", "pip bold", "moss")
 
 
 def _rise(along: float) -> float:
@@ -141,6 +142,8 @@ class Stage(BoardPanel):
     def draw(self, canvas: Canvas) -> None:
         view, paints = self.board.view, self.app.paintbox.paints
         draw_moon(canvas, round(self.leap * 24), paints)
+        if view.stretch:
+            draw_scenery(canvas, view.stretch.terrain, paints)
         characters = [pawn.character for pawn in view.pawns.values() if pawn.character]
         highest = max((own.strides["great"].height or 1 for own in characters), default=1)
         draw_figures(canvas, self._figures(), highest, self.leap, paints)

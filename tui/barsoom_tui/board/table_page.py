@@ -87,7 +87,7 @@ class TablePage(Page):
 
     def _standing(self) -> object:
         table = self.viewer.table
-        known = table.forecast.known(table.state)
+        known = table.forecast.known(table.state, self.viewer.secrets)
         figures = [*map(id, known.values()), *table.forecast.faults(table.state)]
         return table.revision, table.forecast.enabled, figures
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from barsoom.text.language import Language
-from barsoom.text.telling.narration import Line
+from barsoom.text.telling.lines import Line
 from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.text import BLANK, HEADING
 
 TONES = {
     "heading": HEADING, "dice": "ink", "plain": "ink", "good": "good", "bad": "bad", "gm": "gm",
-    "fault": "bad bold",
+    "fault": "bad bold", "place": "accent", "note": "gm",
 }  # fmt: skip
 
 

@@ -22,7 +22,7 @@ CHASE_KEYS: Mapping[str, ChaseKey] = {
     "roll": ChaseKey("enter space", say("roll"), say("Roll what is pending")),
     "round": ChaseKey("r", say("round"), say("Roll the rest of the round")),
     "undo": ChaseKey("u", say("undo"), say("Take back one roll or override")),
-    "gait": ChaseKey("g", say("gait"), say("Change a gait")),
+    "gait": ChaseKey("g", say("gait"), say("Choose a gait, a tactic or a way")),
     "why": ChaseKey("w", say("why"), say("Explain the pending and the last roll")),
     "command": ChaseKey(":", say("command"), say("Type a command, with completion")),
     "odds": ChaseKey("o", say("odds"), say("Give the odds of each lane")),

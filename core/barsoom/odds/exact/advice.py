@@ -1,42 +1,34 @@
 """Gait ``best``: the choice with the best chance of escape."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from barsoom.chase.events import GaitAdvised
 from barsoom.chase.evolve import replay
+from barsoom.chase.outlook import before_any_roll
 from barsoom.chase.owed import awaiting_advice
 from barsoom.chase.state import State
+from barsoom.chase.tactics import forbidden
+from barsoom.chase.views import without_ambushes
 from barsoom.odds.exact.budget import MAX_COST, Budget, Entrant, solve
-from barsoom.odds.exact.solver import ESCAPE, Solution
-from barsoom.odds.model.chances import Floats, Indices
-from barsoom.odds.model.itinerary import Itinerary, Option, itinerary_of
+from barsoom.odds.exact.solved import Solved, means_of
+from barsoom.odds.exact.solver import ESCAPE, TIE, Solution
+from barsoom.odds.model.itinerary import (
+    Option,
+    itinerary_of,
+    options_of,
+    pursuers_of,
+    still_after,
+    zone_of,
+)
+from barsoom.odds.model.outset import Outset
 from barsoom.odds.model.runner import Condition, runner_of
 from barsoom.scenario.pawns import Character, Group, Pawn, PawnId
 
 # The conditions that each pawn may be in as the next round starts.
 Roots = Mapping[PawnId, Collection[Condition]]
-
-
-class Solved(NamedTuple):
-    """A solution, with the pawn on each of its axes and the rounds that it is read for."""
-
-    solution: Solution
-    pawns: list[Pawn]
-    itinerary: Itinerary
-
-    def look_up(
-        self, number: int, conditions: Sequence[Indices], position: Indices
-    ) -> tuple[Floats, Indices]:
-        """The chance of escape and the rank of the best option, as this round starts."""
-        left, solution = self.itinerary.left(number), self.solution
-        opened = np.minimum(position, solution.space.positions.open - 1)
-        return (
-            solution.values[left][(*conditions, position, ESCAPE)],
-            solution.policies[left][(*conditions, opened)],
-        )
 
 
 def entrant(state: State, pawn: Pawn, roots: Roots) -> Entrant:
@@ -46,10 +38,9 @@ def entrant(state: State, pawn: Pawn, roots: Roots) -> Entrant:
 
 def solve_lane(state: State, quarry: Pawn, roots: Roots, budget: Budget) -> Solved | None:
     """Pursuers already shaken off are kept while they fit, so that one solution lasts the chase."""
-    everyone = list(state.lanes[quarry.id].zones)
-    left = state.opponents(quarry)
+    everyone, left = pursuers_of(state, quarry), still_after(state, quarry)
     for pursuers in [everyone] + ([left] if left != everyone else []):
-        pawns = [quarry, *(state.pawns[pursuer] for pursuer in pursuers)]
+        pawns = [quarry, *map(state.anyone, pursuers)]
         itinerary = itinerary_of(state, pawns)
         if solution := solve([entrant(state, pawn, roots) for pawn in pawns], itinerary, budget):
             return Solved(solution, pawns, itinerary)
@@ -63,7 +54,8 @@ def guides(state: State, quarry: Pawn, roots: Roots) -> list[Solved]:
     """
     if solved := solve_lane(state, quarry, roots, "table"):
         return [solved]
-    speeds = {each: state.speed(state.pawns[each]) for each in state.opponents(quarry)}
+    on_moss = replace(state, course=())
+    speeds = {each: on_moss.speed(state.anyone(each)) for each in still_after(state, quarry)}
     duels: dict[PawnId, Solved] = {}
     solutions: set[Solution] = set()
     speed = ""
@@ -85,21 +77,41 @@ def best_option(state: State, quarry: Pawn, known: Sequence[Solved] = ()) -> Opt
 
     ``known`` are the guides of an earlier moment, which hold for all that can follow from it.
     """
-    zones = state.lanes[quarry.id].zones
+    if any(turn.tactic for turn in state.turns.values()):
+        return _best_given_tactics(state, quarry)
     advised = []
     for guide in known or guides(state, quarry, {}):
         space = guide.solution.space
         now = [
-            state.pawns[pawn.id] if isinstance(pawn, Character) else pawn for pawn in guide.pawns
+            state.anyone(pawn.id) if isinstance(pawn, Character) else pawn for pawn in guide.pawns
         ]
         conditions = [
             np.array(each.index[each.runner.condition_of(pawn)])
             for each, pawn in zip(space.conditions, now, strict=True)
         ]
-        position = space.positions.index[tuple(zones[pawn.id] for pawn in now[1:])]
+        position = space.positions.index[
+            tuple(zone_of(state, quarry.id, pawn.id) for pawn in now[1:])
+        ]
         escape, rank = guide.look_up(state.round, conditions, position)
         advised.append((float(escape), guide.itinerary.stage(state.round)[0][int(rank)]))
     return min(advised, key=lambda advice: advice[0])[1]
+
+
+def _best_given_tactics(state: State, quarry: Pawn) -> Option:
+    """A policy knows nothing of tactics already declared, so each option is played one round."""
+    options = options_of(state, quarry, state.round)
+    chances = {}
+    for option in options:
+        tried = replay(state, [GaitAdvised(quarry.id, option.gait, option.tactic)])
+        if option.tactic and (
+            state.turn(quarry.id).tactic or forbidden(state, quarry, option.tactic)
+        ):
+            continue
+        outset = Outset(tried, [quarry])
+        if not (solved := solve_lane(state, quarry, outset.roots, "table")):
+            return best_option(replace(state, turns={}), quarry)
+        chances[option] = means_of(outset, solved)[ESCAPE]
+    return next(each for each in chances if chances[each] >= max(chances.values()) - TIE)
 
 
 def advice(
@@ -119,4 +131,7 @@ def advised(state: State, quarries: Iterable[Pawn]) -> State:
 
 
 def _advice(state: State, quarry: Pawn, known: Sequence[Solved]) -> GaitAdvised:
-    return GaitAdvised(quarry.id, best_option(state, quarry, known).gait)
+    if getattr(quarry, "unaware", False) and state.waiting:
+        state, known = without_ambushes(state), ()
+    option = best_option(before_any_roll(state), quarry, known)
+    return GaitAdvised(quarry.id, option.gait, option.tactic)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from barsoom.odds.exact.solver import EXHAUSTION, Solution
 from barsoom.odds.model.conditions import Conditions, conditions_of
-from barsoom.odds.model.itinerary import Itinerary
+from barsoom.odds.model.itinerary import Itinerary, Stage
 from barsoom.odds.model.positions import positions_of
 from barsoom.odds.model.runner import Condition, Runner
 from barsoom.odds.model.space import Space
@@ -55,7 +55,7 @@ def solve(entrants: Sequence[Entrant], itinerary: Itinerary, budget: Budget) -> 
     if positions > MAX_POSITIONS or max(dice + 1, zones * (zones - 1)) ** pursuers > MAX_PACE_TABLE:
         return None
     conditions = [
-        conditions_of(runner, itinerary.options(axis), roots)
+        conditions_of(runner, itinerary.efforts(axis), roots)
         for axis, (runner, roots) in enumerate(entrants)
     ]
     if budget != "guide" and _cost(conditions, positions, itinerary, budget) > MAX_COST:
@@ -80,8 +80,15 @@ def horizon(solution: Solution, budget: Budget) -> int:
 def _cost(
     conditions: list[Conditions], positions: int, itinerary: Itinerary, budget: Budget
 ) -> float:
-    rounds = len(itinerary.stages) + (max(1, positions / SMALL_SYSTEM) if itinerary.tail else 0)
+    rounds = sum(map(_weight, itinerary.stages))
+    if itinerary.tail:
+        rounds += _weight(itinerary.tail) * max(1, positions / SMALL_SYSTEM)
     return rounds * _round_cost(conditions, positions, budget)
+
+
+def _weight(stage: Stage) -> float:
+    """The option to push doubles the work of a round."""
+    return 2 if any(option.tactic == "push" for option in stage[0]) else 1
 
 
 def _round_cost(conditions: Sequence[Conditions], positions: int, budget: Budget) -> float:

@@ -12,13 +12,15 @@ import numpy as np
 
 from barsoom.odds.model.chances import Floats, Indices
 from barsoom.odds.model.itinerary import Itinerary, Option, Stage
-from barsoom.odds.model.round import Round
+from barsoom.odds.model.round import Hiding, Round, forbidden
 from barsoom.odds.model.space import Block, Space
 from barsoom.odds.watch import checkpoint
 
 # The columns of a value. From EXHAUSTION on, there is one for each final count of boxes.
 ESCAPE, CAUGHT, ENDLESS, ROUNDS, WOUNDS, EXHAUSTION = range(6)
 TIE = 1e-12
+# The worth of an option that is not allowed. With any chance added, it is still below 0.
+_NEVER = -2
 
 
 class Solution:
@@ -36,6 +38,7 @@ class Solution:
         self.sometimes_worse: set[Option] = set()
         self._open = space.positions.open
         self._round = cache(lambda options: Round(space, options))
+        self._hiding = cache(lambda option: Hiding(space, option))
         self.values = [self._endings()]
         self.policies = [np.zeros((*space.shape, self._open), np.int8)]
         if self.tail:
@@ -51,16 +54,23 @@ class Solution:
         return stage[0] if stage else ()
 
     def rounds(self, stage: Stage) -> list[Round]:
-        """One for each of the quarry's options."""
+        """One for each option in which the quarry runs."""
         pursuers = [options[0] for options in stage[1:]]
-        return [self._round((option, *pursuers)) for option in stage[0]]
+        return [self._round((option, *pursuers)) for option in stage[0] if option.tactic != "hide"]
+
+    def _means(self, stage: Stage, values: Floats, block: Block) -> list[Floats]:
+        """One round later, by each of the quarry's options. Hiding is always the last."""
+        means = [each.expect(values, block) for each in self.rounds(stage)]
+        if (last := stage[0][-1]).tactic == "hide":
+            means.append(self._hiding(last).expect(values, block))
+        return means
 
     def follow(self, values: Floats, left: int) -> Floats:
         """The mean of any ``values`` one round later, when the policy is followed."""
         stage, earlier = self.stages[left], values.copy()
         assert stage
         for block in self.space.blocks_for(values):
-            means = [each.expect(values, block) for each in self.rounds(stage)]
+            means = self._means(stage, values, block)
             policy = self.policies[left][block.where].reshape(block.size, -1)
             self._store(earlier, block, _choose(means, policy))
         return earlier
@@ -80,9 +90,11 @@ class Solution:
         return np.broadcast_to(ends, self.space.shape + ends.shape[-2:]).copy()
 
     def _one_round(self, stage: Stage, values: Floats, block: Block) -> list[Floats]:
-        means = [each.expect(values, block) for each in self.rounds(stage)]
-        for each in means:
+        means = self._means(stage, values, block)
+        for option, each in zip(stage[0], means, strict=True):
             each[..., ROUNDS] += 1
+            if option.tactic:
+                each[forbidden(self.space, option, block), ESCAPE] = _NEVER
         return means
 
     def _store(self, values: Floats, block: Block, solved: Floats) -> None:

@@ -21,6 +21,7 @@ class Row(NamedTuple):
 
     number: int
     ends: list[Form]
+    paced: int  # the place in ``ends`` of its form after its pace roll
     outcomes: Outcomes
 
 
@@ -34,10 +35,14 @@ class Transitions(NamedTuple):
     chances: Floats  # [condition, ground, k]
     rows: list[Row]
     row_of: Indices  # [condition]
+    paced: Indices  # [condition]: the condition after its own pace roll
 
 
 class Conditions:
-    """They are in order of depth, so that a round never leads to an earlier one."""
+    """They are in order of depth, so that a round never leads to an earlier one.
+
+    ``options`` are efforts: see ``Option.effort``.
+    """
 
     def __init__(
         self, runner: Runner, options: tuple[Option, ...], roots: Iterable[Condition]
@@ -64,6 +69,9 @@ class Conditions:
     def width(self) -> int:
         """The most successors that a condition has."""
         return max(len(each.successors[0]) for each in self.transitions.values())
+
+    def effort(self, option: Option) -> Transitions:
+        return self.transitions[option.effort]
 
     def levels(self) -> list[Indices]:
         """Sets of conditions that never lead to one another, the deepest first."""
@@ -99,7 +107,8 @@ class Conditions:
         filled = np.arange(width) < np.array(list(map(len, reached)))[:, None]
         successors[filled] = np.argsort(order)[np.fromiter(chain.from_iterable(reached), np.intp)]
         row_of = np.array(search.row_of[option])[order]
-        return Transitions(successors, by_row[row_of], rows, row_of)
+        paced = successors[np.arange(len(order)), np.array([row.paced for row in rows])[row_of]]
+        return Transitions(successors, by_row[row_of], rows, row_of, paced)
 
 
 # A lane's conditions are found to weigh it, then again to solve or to sample it.
@@ -137,9 +146,10 @@ class _Search:
     def _follow(self, condition: Condition, option: Option) -> None:
         skill, rows = skill_of(option.gait), self.rows[option]
         if not (row := rows.get(form := condition.form(skill))):
-            outcomes = self._runner.effort(form, option)
-            ends = list(dict.fromkeys([form, *(end for end, _ in outcomes)]))
-            row = rows[form] = Row(len(rows), ends, outcomes)
+            paced = self._runner.after_pace(form, option)
+            outcomes = self._runner.effort(paced, option)
+            ends = list(dict.fromkeys([form, paced, *(end for end, _ in outcomes)]))
+            row = rows[form] = Row(len(rows), ends, ends.index(paced), outcomes)
         number = self._numbering(skill, condition.leap if skill == "flight" else condition.flight)
         self.row_of[option].append(row.number)
         self.successors[option].append(list(map(number, row.ends)))

@@ -5,16 +5,37 @@ from typing import NamedTuple
 
 from barsoom.chase.state import State
 from barsoom.rules.gaits import Gait
-from barsoom.scenario.pawns import Character, Pawn
+from barsoom.rules.tactics import Tactic
+from barsoom.rules.terrain import MOSS, Terrain, felt_in
+from barsoom.scenario.course import terrain_in
+from barsoom.scenario.pawns import Character, Pawn, PawnId
 
 # Between gaits that do as well, the first is taken.
 _PREFERENCE: tuple[Gait, ...] = ("easy", "fly", "great")
 
 
 class Option(NamedTuple):
-    """One way for a pawn to play a round. A group's gait is never read."""
+    """One way for a pawn to play a round. A group's gait is never read.
+
+    A pursuer that ``waits`` stays on the lost zone. As its last such round ends, it ``appears_on``
+    a zone.
+    """
 
     gait: Gait = "easy"
+    tactic: Tactic | None = None
+    terrain: Terrain = MOSS
+    waits: bool = False
+    appears_on: int = 0
+
+    @property
+    def effort(self) -> "Option":
+        """As much of it as changes a condition. Options with one effort share its tables."""
+        if self.waits or self.tactic == "hide":
+            return RESTING
+        return Option(self.gait, self.tactic, felt_in(self.gait, self.terrain))
+
+
+RESTING = Option(waits=True)
 
 
 # The options of each pawn, in order of preference. A pursuer has one.
@@ -42,19 +63,61 @@ class Itinerary(NamedTuple):
         stages = dict.fromkeys((*self.stages, *filter(None, [self.tail])))
         return tuple(dict.fromkeys(option for stage in stages for option in stage[axis]))
 
+    def efforts(self, axis: int) -> tuple[Option, ...]:
+        return tuple(dict.fromkeys(option.effort for option in self.options(axis)))
+
 
 def itinerary_of(state: State, pawns: Sequence[Pawn], refuge: bool = True) -> Itinerary:
     """From the round under way. A lane that is reopened past the refuge has that one round."""
-    stage = tuple(map(_options, pawns))
+
+    def stage(number: int) -> Stage:
+        return tuple(options_of(state, pawn, number) for pawn in pawns)
+
+    first = state.whole_rounds + 1
     if refuge and state.rules.refuge_round:
-        last = max(state.rules.refuge_round, state.whole_rounds + 1)
-        return Itinerary((stage,) * (last - state.whole_rounds), None, last)
-    return Itinerary((), stage, state.whole_rounds)
+        last = max(state.rules.refuge_round, first)
+        return Itinerary(tuple(map(stage, range(first, last + 1))), None, last)
+    waits = [(pawn.joins or 0) - 1 for pawn in pawns if pawn.id in state.waiting]
+    last = max(first - 1, len(state.course), *waits)
+    return Itinerary(tuple(map(stage, range(first, last + 1))), stage(last + 1), last)
 
 
-def _options(pawn: Pawn) -> tuple[Option, ...]:
+def options_of(state: State, pawn: Pawn, number: int) -> tuple[Option, ...]:
+    """Those of one round. The gait best takes no tactic before a push, and hides last."""
+    terrain = terrain_in(state.course, number)
+    if pawn.joins and pawn.id in state.waiting and number < pawn.joins:
+        return (RESTING._replace(appears_on=appears_on(state, pawn, number)),)
     if not isinstance(pawn, Character):
-        return (Option(),)
-    if pawn.gait == "best":
-        return tuple(Option(gait) for gait in _PREFERENCE if gait in pawn.gaits)
-    return (Option(pawn.gait),)
+        return (Option(terrain=terrain),)
+    if pawn.gait != "best":
+        return (Option(pawn.gait, None, terrain),)
+    gaits = [gait for gait in _PREFERENCE if gait in pawn.gaits]
+    options = [Option(gait, None, terrain) for gait in gaits]
+    if "push" in state.rules.tactics:
+        options += [Option(gait, "push", terrain) for gait in gaits]
+    if "hide" in state.rules.tactics and terrain.cover:
+        options.append(Option(gaits[0], "hide", terrain))
+    return tuple(options)
+
+
+def appears_on(state: State, pawn: Pawn, number: int) -> int:
+    """The zone on which it springs its ambush as this round ends, or else 0."""
+    springs = pawn.id in state.waiting and pawn.joins == number + 1
+    return state.start_zone(pawn) if springs and not state.collapsed(pawn) else 0
+
+
+def pursuers_of(state: State, quarry: Pawn) -> list[PawnId]:
+    """Those in its lane, and those that lie in wait before the refuge, in an order that lasts."""
+    refuge = state.rules.refuge_round
+    coming = [p.id for p in state.waiting.values() if not refuge or (p.joins or 0) <= refuge]
+    return sorted([*state.lanes[quarry.id].zones, *coming], key=lambda each: (each < 0, abs(each)))
+
+
+def still_after(state: State, quarry: Pawn) -> list[PawnId]:
+    """Its pursuers, but for those that it has shaken off."""
+    left = state.opponents(quarry)
+    return [each for each in pursuers_of(state, quarry) if each in left or each in state.waiting]
+
+
+def zone_of(state: State, quarry: PawnId, pursuer: PawnId) -> int:
+    return state.lanes[quarry].zones.get(pursuer, state.rules.lost_zone)

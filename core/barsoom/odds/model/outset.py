@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from barsoom.chase.owed import falls_on_arrival, lesson_of, owed_by, tests_left
+from barsoom.chase.owed import Roll, falls_on_arrival, lesson_of, owed_by, tests_left
 from barsoom.chase.state import State
 from barsoom.odds.model.itinerary import Option
 from barsoom.odds.model.runner import Condition, Spread, runner_of
 from barsoom.rules.gaits import skill_of
-from barsoom.rules.round import PACE
+from barsoom.rules.harm import Meters
+from barsoom.rules.round import HIDE
 from barsoom.rules.zones import Ground
 from barsoom.scenario.pawns import Character, Pawn, PawnId
 
@@ -21,11 +22,25 @@ class Outset:
 
     def __init__(self, state: State, quarries: Iterable[Pawn]) -> None:
         self.state = state
-        self.pacing = state.phase == "chase" and state.step == PACE.name
-        self.pawns = [*quarries, *state.pursuers]
-        self.owed = {pawn.id: owed_by(state, pawn) if self.pacing else None for pawn in self.pawns}
+        self.pacing = state.pacing
+        self.pawns = [*quarries, *state.pursuers, *state.waiting.values()]
+        running = [pawn for pawn in self.pawns if self.pacing and pawn.id in state.pawns]
+        self.owed: dict[PawnId, Roll | None] = dict.fromkeys(pawn.id for pawn in self.pawns)
+        # The chance of each quarry that hides, in place of all else.
+        self.hiding: dict[PawnId, float] = {}
+        for pawn in running:
+            if (roll := owed_by(state, pawn)) and roll.kind == HIDE.kind:
+                runner = runner_of(pawn, state.rules)
+                self.hiding[pawn.id] = runner.hiding_chance(pawn.meters or Meters(), state.terrain)
+            else:
+                self.owed[pawn.id] = roll
+        # The condition in which the pace may close a lane.
+        self.paced = {pawn.id: self._paced(pawn) for pawn in self.pawns}
         self.prospects = {pawn.id: self._prospects(pawn) for pawn in self.pawns}
-        self.roots = {pawn: {end for end, _ in ends} for pawn, ends in self.prospects.items()}
+        self.roots = {
+            pawn: {self.paced[pawn], *(end for end, _ in ends)}
+            for pawn, ends in self.prospects.items()
+        }
 
     def reading(self, pawn: PawnId, opponent: PawnId) -> tuple[int | None, int | None]:
         """This round's pace against one opponent: the successes if rolled, else the target."""
@@ -39,9 +54,20 @@ class Outset:
         readings = (self.reading(quarry, pursuer), self.reading(pursuer, quarry))
         return self.pacing and (None, None) not in readings
 
+    def _paced(self, pawn: Pawn) -> Condition:
+        runner = runner_of(pawn, self.state.rules)
+        now = runner.condition_of(pawn)
+        if not self.owed[pawn.id] or self.state.tactic(pawn) != "push":
+            return now
+        return runner.with_form(
+            now, "leap", runner.after_pace(now.form("leap"), Option(tactic="push"))
+        )
+
     def _prospects(self, pawn: Pawn) -> Prospects:
-        state, runner = self.state, runner_of(pawn, self.state.rules)
-        option, turn, now = Option(state.gait(pawn)), state.turn(pawn.id), runner.condition_of(pawn)
+        state, runner, now = self.state, runner_of(pawn, self.state.rules), self.paced[pawn.id]
+        if pawn.id in state.waiting:
+            return {(now, 0): 1.0}
+        option, turn = Option(state.gait(pawn), None, state.terrain).effort, state.turn(pawn.id)
         learner = pawn if state.phase != "chase" and isinstance(pawn, Character) else None
         lesson = lesson_of(state, learner) if learner else None
         skill = lesson or skill_of(option.gait)
@@ -56,9 +82,10 @@ class Outset:
             spread = runner.learning(tuple(spread.items()), lesson, tries)
         paces = state.phase == "chase" and (self.owed[pawn.id] or turn.successes is not None)
         tests = tests_left(state, pawn) if paces else ()
+        ground_lost = turn.ground + (state.detour(pawn) if paces else 0)
         prospects: dict[tuple[Condition, Ground], float] = defaultdict(float)
         for start, chance in spread.items():
             for (end, lost), share in runner.effort(start, option, tests).items():
-                ground = None if lost is None else turn.ground + lost
+                ground = None if lost is None else ground_lost + lost
                 prospects[runner.with_form(now, skill, end), ground] += chance * share
         return prospects

@@ -21,7 +21,7 @@ def pace_table(rules: Ruleset) -> Indices:
 
 
 def widest_lead(rules: Ruleset) -> int:
-    return rules.lost_zone
+    return max(rules.lost_zone, len(rules.shift_by_margin))
 
 
 class Positions:
@@ -44,6 +44,8 @@ class Positions:
         # [zone, lead, new zone - 1], where one entry of the last axis is 1
         self._steps = np.eye(rules.lost_zone)[pace_table(rules) - QUARRY_ZONE]
         self.after_falls = cache(self._after_falls)
+        self.after_ambushes = cache(self._after_ambushes)
+        self.nearest = np.array(list(map(min, self._open)))
 
     def after_pace(
         self, fled: Floats, chased: Sequence[Floats | None], starts: Sequence[Sequence[int]]
@@ -74,6 +76,11 @@ class Positions:
         """Where each open position is, once each pawn has lost this ground, the quarry first."""
         moved = [EFFORT.move(zones, grounds[0], grounds[1:], self.rules) for zones in self._open]
         return np.asarray(self.index[tuple(np.array(moved).T)])
+
+    def _after_ambushes(self, appear_on: tuple[int, ...]) -> Indices:
+        """``[position]``, once each pursuer with a zone here has appeared in the open ones."""
+        zones = np.where(appear_on, appear_on, self._open)
+        return np.append(self.index[tuple(zones.T)], [self.escaped, self.caught])
 
 
 positions_of = lru_cache(maxsize=8)(Positions)

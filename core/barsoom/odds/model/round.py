@@ -6,10 +6,13 @@ from itertools import product
 
 import numpy as np
 
-from barsoom.odds.model.chances import Floats, joint_successes
+from barsoom.odds.model.chances import Floats, Indices, joint_successes
+from barsoom.odds.model.conditions import Conditions
 from barsoom.odds.model.itinerary import Option
 from barsoom.odds.model.space import Block, Space
 from barsoom.odds.watch import checkpoint
+from barsoom.rules.tactics import TOO_NEAR_TO_HIDE
+from barsoom.rules.zones import Ground
 
 _SMALL_LANE = 500_000
 
@@ -19,12 +22,12 @@ class Round:
         self.space = space
         self._options = options
         self._open = space.positions.open
-        self._efforts = [
-            space.conditions[axis].transitions[options[axis]] for axis in space.varying
-        ]
+        self._efforts = [space.conditions[axis].effort(options[axis]) for axis in space.varying]
         # [grounds, open position], where "grounds" is each combination of the pawns' ground lost
-        grounds = product(*(each.grounds for each in space.conditions))
-        self._falls = np.array([space.positions.after_falls(each) for each in grounds])
+        grounds = product(*map(_grounds, space.conditions, options))
+        falls = np.array([space.positions.after_falls(each) for each in grounds])
+        ambushes = tuple(option.appears_on for option in options[1:])
+        self._falls = space.positions.after_ambushes(ambushes)[falls]
         self._fall_rows = self._falls + space.positions.count * np.arange(len(self._falls))[:, None]
         self._pace = cache(self._tabulate_pace)
         self._moves = cache(self._tabulate_moves)
@@ -37,7 +40,8 @@ class Round:
         checkpoint()
         columns = values.shape[-1]
         # [row, position, column]. A lane that the pace closes has no effort.
-        after_pace = values[block.where].reshape(block.size, -1, columns)
+        paced = (self._efforts[0].paced[block.where[0]], *block.where[1:])
+        after_pace = values[paced].reshape(block.size, -1, columns)
         after_pace[:, : self._open] = self._effort(values, block)[:, self._fall_rows].sum(axis=1)
         by_position = after_pace.transpose(1, 0, 2)
         means = np.empty((self._open, block.size, columns))
@@ -117,3 +121,42 @@ class Round:
         """Pace and then falls: ``[grounds, open position and next open position]``."""
         falls = np.eye(self.space.positions.count, self._open)[self._falls]
         return np.asarray(self._pace(handicap)[:, : self._open] @ falls).reshape(len(falls), -1)
+
+
+class Hiding:
+    """A round in which the quarry hides, which closes the lane."""
+
+    def __init__(self, space: Space, option: Option) -> None:
+        self._space = space
+        self._chances = hiding_chances(space.conditions[0], option)
+
+    def expect(self, values: Floats, block: Block) -> Floats:
+        positions, columns = self._space.positions, values.shape[-1]
+        hidden = self._chances[block.where[0]][..., None]
+        escaped, caught = (
+            values[(*block.where, end)] for end in (positions.escaped, positions.caught)
+        )
+        means = (hidden * escaped + (1 - hidden) * caught).reshape(block.size, 1, columns)
+        return np.repeat(means, positions.open, axis=1)
+
+
+def hiding_chances(conditions: Conditions, option: Option) -> Floats:
+    """``[condition]``"""
+    chance = cache(lambda meters: conditions.runner.hiding_chance(meters, option.terrain))
+    return np.array([chance(each.meters) for each in conditions.all])
+
+
+def forbidden(space: Space, option: Option, block: Block) -> Indices:
+    """``[row, open position]``: where the quarry cannot use this option's tactic."""
+    shape = (*block.shape, space.positions.open)
+    if option.tactic == "hide":
+        where = space.positions.nearest <= TOO_NEAR_TO_HIDE
+    else:
+        spent = space.conditions[0].effort(option).paced[block.where[0]] == block.where[0]
+        where = spent[..., None]
+    return np.broadcast_to(where, shape).reshape(block.size, -1)
+
+
+def _grounds(conditions: Conditions, option: Option) -> list[Ground]:
+    detour = conditions.runner.detour(option)
+    return [None if lost is None else lost + detour for lost in conditions.grounds]

@@ -16,10 +16,20 @@ from barsoom.rules.gaits import Gait, skill_of
 from barsoom.rules.harm import Harm, Meters, is_collapsed
 from barsoom.rules.mastery import Skill, Training
 from barsoom.rules.ratings import Rating
-from barsoom.rules.round import DAMAGE, EFFORT, LEARNING, PACE
+from barsoom.rules.round import (
+    DAMAGE,
+    EFFORT,
+    HIDE,
+    LEARNING,
+    PACE,
+    after_push,
+    may_push,
+    tactic_dice,
+)
 from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.terrain import MOSS, Terrain, detour
 from barsoom.rules.zones import Ground
-from barsoom.scenario.pawns import Character, Pawn, essentials, speed_of
+from barsoom.scenario.pawns import Character, Pawn, essentials, leap_of, speed_of
 
 MASTERED = Training("perfect")
 # Far below what a float can add to a chance.
@@ -65,10 +75,27 @@ class Runner:
         self._damage = cache(self._tabulate_damage)
 
     def speed(self, option: Option) -> Rating:
-        return speed_of(self.pawn, option.gait, self.rules.ladder)
+        return speed_of(self.pawn, option.gait, option.terrain, self.rules.ladder)
+
+    def detour(self, option: Option) -> int:
+        return detour(
+            leap_of(self.pawn, option.gait, self.rules.ladder), option.terrain, self.rules
+        )
 
     def pace_dice(self, option: Option) -> int:
-        return PACE.dice(self.speed(option), self.rules)
+        return PACE.dice(self.speed(option), tactic_dice(option.tactic, self.rules), self.rules)
+
+    def after_pace(self, start: Form, option: Option) -> Form:
+        """What its own pace roll leaves, even if that closes the lane."""
+        if option.tactic != "push" or not may_push(start.meters, self.rules):
+            return start
+        return self._form(after_push(start.meters, self.rules), start.training)
+
+    def hiding_chance(self, meters: Meters, terrain: Terrain) -> float:
+        now = Situation(self._character, self.rules, meters, "leap", MASTERED, terrain=terrain)
+        check = HIDE.check(now)
+        assert check
+        return self._results(HIDE, self.rules.ladder[check.rating], check.target).get(True, 0.0)
 
     def pace_target(self, meters: Meters, opponents_speed: Rating) -> int:
         own = meters if self.is_character else None
@@ -92,9 +119,9 @@ class Runner:
         self, start: Form, option: Option, tests: tuple[Test, ...] = EFFORT.tests
     ) -> Outcomes:
         """These tests of a round, one after the other."""
-        if not self.is_character or not tests:
+        if not self.is_character or not tests or option.waits:
             return {(start, None if self.collapsed(start.meters) else 0): 1.0}
-        first = self._test(tests[0], start, skill_of(option.gait), option.gait)
+        first = self._test(tests[0], start, skill_of(option.gait), option.gait, option.terrain)
         if len(tests) == 1:
             return first
         outcomes: dict[tuple[Form, Ground], float] = {}
@@ -121,7 +148,7 @@ class Runner:
                 if form.training.mastery != "untrained" or chance < _NEGLIGIBLE:
                     after[form] += chance
                     continue
-                for (end, _), share in self._test(LEARNING, form, skill, None).items():
+                for (end, _), share in self._test(LEARNING, form, skill, None, MOSS).items():
                     after[end] += chance * share
             spread = after
         return spread
@@ -130,11 +157,15 @@ class Runner:
         """Meters with the same handicap have the same pace targets."""
         return self.pace_target(meters, next(iter(self.rules.ladder)))
 
-    def _tabulate_test(self, test: Test, start: Form, skill: Skill, gait: Gait | None) -> Outcomes:
+    def _tabulate_test(
+        self, test: Test, start: Form, skill: Skill, gait: Gait | None, terrain: Terrain
+    ) -> Outcomes:
         """One test, with the damage of any fall."""
         if self.collapsed(start.meters):
             return {(start, None): 1.0}
-        now = Situation(self._character, self.rules, start.meters, skill, start.training, gait)
+        now = Situation(
+            self._character, self.rules, start.meters, skill, start.training, gait, None, terrain
+        )
         if not (check := test.check(now)):
             return {(start, 0): 1.0}
         outcomes: dict[tuple[Form, Ground], float] = defaultdict(float)
@@ -191,13 +222,13 @@ class Runner:
 
 def runner_of(pawn: Pawn, rules: Ruleset) -> Runner:
     """The same runner for as long as only the pawn's condition and its choices change."""
-    pawn = replace(essentials(pawn), id=0, zone=0)
+    pawn = replace(essentials(pawn), id=0, zone=0, joins=None)
     if isinstance(pawn, Character):
         pawn = replace(
             pawn, exhaustion=0, wounds=0, gait="easy", careless=False, leap_eased=0,
-            flight_eased=0, leap_mastery="untrained", flight_mastery="untrained",
+            flight_eased=0, leap_mastery="untrained", flight_mastery="untrained", unaware=False,
         )  # fmt: skip
-    return _runner(pawn, replace(rules, refuge_round=0))
+    return _runner(pawn, replace(rules, refuge_round=0, odds_for="everyone"))
 
 
 _runner = lru_cache(maxsize=128)(Runner)

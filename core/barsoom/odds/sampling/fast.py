@@ -7,15 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from barsoom.chase.state import State
-from barsoom.odds.exact.advice import Solved, advised, entrant, guides
-from barsoom.odds.model.chances import Indices
+from barsoom.odds.exact.advice import advised, entrant, guides
+from barsoom.odds.exact.solved import Solved
+from barsoom.odds.model.chances import Floats, Indices
 from barsoom.odds.model.conditions import Conditions, conditions_of
-from barsoom.odds.model.itinerary import Option, itinerary_of
+from barsoom.odds.model.itinerary import Option, appears_on, itinerary_of, still_after, zone_of
 from barsoom.odds.model.outset import Outset
 from barsoom.odds.model.positions import pace_table, widest_lead
+from barsoom.odds.model.round import hiding_chances
 from barsoom.odds.sampling.counting import Endings
 from barsoom.odds.sampling.draws import Bits, random_bits, threshold
-from barsoom.odds.sampling.efforts import first_effort, later_efforts
+from barsoom.odds.sampling.efforts import Effort, first_effort, later_efforts
 from barsoom.odds.watch import checkpoint
 from barsoom.rules.harm import Meters
 from barsoom.rules.round import EFFORT, ROUND, Race
@@ -36,13 +38,13 @@ class _Batch:
         self.number = state.round
         self.runs = np.arange(runs)
         self.conditions = {
-            pawn: np.full(runs, each.index[each.runner.condition_of(state.pawns[pawn])])
+            pawn: np.full(runs, each.index[each.runner.condition_of(state.anyone(pawn))])
             for pawn, each in engine.conditions.items()
             if each.runner.is_character
         }
-        self.zones = {
-            pair: np.full(runs, state.lanes[pair[0]].zones[pair[1]]) for pair in engine.pairs
-        }
+        self.zones = {pair: np.full(runs, zone_of(state, *pair)) for pair in engine.pairs}
+        # The condition of each quarry that may have pushed, should the pace close its lane.
+        self.paced: dict[PawnId, Indices] = {}
         self.rounds = {quarry: np.full(runs, state.round) for quarry in engine.lanes}
         # Each pawn's options in this round, and the rank of the one taken where there is a choice.
         # In the round under way there are none: the outset says what is left of it.
@@ -70,7 +72,7 @@ class FastEngine:
         self.conditions: dict[PawnId, Conditions] = {}
         for axis, pawn in enumerate(outset.pawns):
             runner, roots = entrant(state, pawn, outset.roots)
-            self.conditions[pawn.id] = conditions_of(runner, self.itinerary.options(axis), roots)
+            self.conditions[pawn.id] = conditions_of(runner, self.itinerary.efforts(axis), roots)
         characters = {
             pawn: each for pawn, each in self.conditions.items() if each.runner.is_character
         }
@@ -78,7 +80,7 @@ class FastEngine:
             pawn: first_effort(each, outset.prospects[pawn]) for pawn, each in characters.items()
         }
         self._later = {pawn: later_efforts(each) for pawn, each in characters.items()}
-        self.lanes = {quarry.id: state.opponents(quarry) for quarry in quarries}
+        self.lanes = {quarry.id: still_after(state, quarry) for quarry in quarries}
         self.pairs = [(quarry, each) for quarry, lane in self.lanes.items() for each in lane]
         self._opponents: dict[PawnId, list[PawnId]] = {}
         for pawn_id, other in (each for pair in self.pairs for each in (pair, pair[::-1])):
@@ -90,6 +92,7 @@ class FastEngine:
         self._pace[QUARRY_ZONE] = QUARRY_ZONE
         self._thresholds = cache(self._tabulate_thresholds)
         self._falls = cache(self._tabulate_falls)
+        self._hiding = cache(lambda quarry, option: hiding_chances(self.conditions[quarry], option))
         self._guides = {
             quarry.id: [
                 (each, self._renumbering(each)) for each in guides(state, quarry, outset.roots)
@@ -118,9 +121,45 @@ class FastEngine:
         return {quarry: self._endings(quarry, ends.get(quarry), runs) for quarry in lanes}
 
     def _begin_round(self, batch: _Batch) -> None:
+        self._spring_ambushes(batch)
         batch.number += 1
         batch.options = dict(zip(self.conditions, self.itinerary.stage(batch.number), strict=True))
         batch.taken = {quarry: self._best(batch, quarry) for quarry in self._guides}
+
+    def _spring_ambushes(self, batch: _Batch) -> None:
+        state = self.outset.state
+        for pawn in state.waiting.values():
+            if zone := appears_on(state, pawn, batch.number):
+                for quarry in (each for each in self.lanes if (each, pawn.id) in batch.zones):
+                    batch.zones[quarry, pawn.id][self._is_open(batch, quarry)] = zone
+
+    def _is_open(self, batch: _Batch, quarry: PawnId) -> Indices:
+        return self._open.take(self._nearest(batch, quarry))
+
+    def _use_tactics(self, batch: _Batch) -> None:
+        """A hider's lane closes before the pace, and a push tires whatever the pace does."""
+        batch.paced = {}
+        for quarry in self.lanes.keys() & batch.conditions:
+            own, now = self.conditions[quarry], batch.conditions[quarry]
+            if not batch.options:
+                batch.paced[quarry] = np.full_like(now, own.index[self.outset.paced[quarry]])
+                if quarry in self.outset.hiding:
+                    self._hide(batch, quarry, np.arange(len(now)), self.outset.hiding[quarry])
+                continue
+            for rank, option in enumerate(batch.options[quarry]):
+                if not option.tactic:
+                    continue
+                runs = np.flatnonzero((batch.taken[quarry] == rank) & self._is_open(batch, quarry))
+                if option.tactic == "hide":
+                    self._hide(batch, quarry, runs, self._hiding(quarry, option)[now[runs]])
+                else:
+                    paced = batch.paced.setdefault(quarry, now.copy())
+                    paced[runs] = own.effort(option).paced[now[runs]]
+
+    def _hide(self, batch: _Batch, quarry: PawnId, runs: Indices, chance: Floats | float) -> None:
+        hidden = batch.random.random(len(runs)) < chance
+        for pursuer in self.lanes[quarry]:
+            batch.zones[quarry, pursuer][runs] = np.where(hidden, self.rules.lost_zone, QUARRY_ZONE)
 
     def _end_round(self, batch: _Batch, ends: Mapping[PawnId, Indices]) -> Indices:
         """Records the runs that are over, and returns the others."""
@@ -146,6 +185,8 @@ class FastEngine:
         return reduce(np.minimum, (batch.zones[quarry, each] for each in self.lanes[quarry]))
 
     def _race(self, batch: _Batch) -> None:
+        if self.rules.tactics:
+            self._use_tactics(batch)
         successes = self._roll_pace(batch) if batch.options else self._roll_owed_pace(batch)
         widest = widest_lead(self.rules)
         for pair in self.pairs:
@@ -199,14 +240,28 @@ class FastEngine:
             after, lost[pawn] = efforts[pawn].draw(batch.random, self._effort_rows(batch, pawn))
             if pawn in self.lanes:
                 # A quarry whose lane has closed keeps its condition. This is quicker than `where`.
-                after = now + (after - now) * self._open.take(self._nearest(batch, pawn))
+                kept = batch.paced.get(pawn, now)
+                after = kept + (after - kept) * self._is_open(batch, pawn)
             batch.conditions[pawn] = after
+        grounds = {pawn: self._grounds(batch, pawn, efforts.get(pawn)) for pawn in self._opponents}
+        for pawn in batch.taken:
+            if len(grounds[pawn]) > (each := len(efforts[pawn].grounds)):
+                lost[pawn] = lost[pawn] + batch.taken[pawn] * each
         for pair in self.pairs:
-            table = self._falls(
-                *(efforts[pawn].grounds if pawn in efforts else (0,) for pawn in pair)
-            )
+            table = self._falls(*(grounds[pawn] for pawn in pair))
             falls = lost.get(pair[0], 0) * table.shape[1] + lost.get(pair[1], 0)
             batch.zones[pair] = table.take(falls * table.shape[2] + batch.zones[pair])
+
+    def _grounds(self, batch: _Batch, pawn: PawnId, effort: Effort | None) -> tuple[Ground, ...]:
+        """Those that it may lose. Where options differ in their detour, each has its own set."""
+        if not batch.options:
+            return effort.grounds if effort else tuple(g for _, g in self.outset.prospects[pawn])
+        detours = list(map(self.conditions[pawn].runner.detour, batch.options[pawn]))
+        return tuple(
+            None if lost is None else lost + detour
+            for detour in (detours if len(set(detours)) > 1 else detours[:1])
+            for lost in (effort.grounds if effort else (0,))
+        )
 
     def _effort_rows(self, batch: _Batch, pawn: PawnId) -> Indices:
         now, conditions = batch.conditions[pawn], self.conditions[pawn]
@@ -215,7 +270,7 @@ class FastEngine:
         if len(conditions.transitions) == 1:
             return now
         known = list(conditions.transitions)
-        firsts = [known.index(option) * len(conditions) for option in batch.options[pawn]]
+        firsts = [known.index(option.effort) * len(conditions) for option in batch.options[pawn]]
         return np.asarray(now + batch.of_option(pawn, firsts))
 
     def _tabulate_falls(self, quarry: tuple[Ground, ...], pursuer: tuple[Ground, ...]) -> Indices:

@@ -11,7 +11,7 @@ from barsoom.rules.ruleset import Ruleset
 from barsoom.text import words
 from barsoom.text.exports.recap import Recap
 from barsoom.text.language import Language
-from barsoom.text.rulebook.book import TOPICS, rulebook
+from barsoom.text.rulebook.book import OPTIONAL_TOPICS, TOPICS, rulebook
 from barsoom.text.telling.status import moment_name
 
 _STROKES = ("#b3411f", "#1f5fa8", "#7b3fa0", "#0f766e", "#8a6d00", "#444")
@@ -103,7 +103,9 @@ def rules_card(rules: Ruleset, tr: Language) -> str:
         )
         body.append(f"<tr><th>{tr(words.GAITS[gait])}</th>{cells}</tr>")
     body.append("</table><main>")
-    for topic, chapter in groupby(rulebook(rules).values(), key=lambda rule: rule.topic):
+    # The optional rules would not fit on the page.
+    core = (rule for rule in rulebook(rules).values() if rule.topic not in OPTIONAL_TOPICS)
+    for topic, chapter in groupby(core, key=lambda rule: rule.topic):
         body.append(f"<h2>{escape(tr(TOPICS[topic]))}</h2>")
         body += [f"<p>{_SIGNS[rule.mark]} {escape(tr(rule.text))}</p>" for rule in chapter]
     return _page(

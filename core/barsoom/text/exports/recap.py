@@ -7,7 +7,7 @@ from barsoom.chase.views import View, scene, view
 from barsoom.scenario.pawns import PawnId
 from barsoom.text.language import Language
 from barsoom.text.telling.chronicle import story
-from barsoom.text.telling.narration import Line
+from barsoom.text.telling.lines import Line
 from barsoom.text.telling.status import condition, fate
 
 

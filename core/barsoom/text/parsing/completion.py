@@ -7,6 +7,8 @@ from barsoom.base.reading import fold, quoted
 from barsoom.chase.views import View
 from barsoom.rules.gaits import GAITS
 from barsoom.rules.ruleset import RULE_KEYS
+from barsoom.rules.terrain import Terrain
+from barsoom.scenario.course import STRETCH_KEYS, course_path, way_word
 from barsoom.scenario.keys import SIDES
 from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
 from barsoom.scenario.variants import rule_path
@@ -53,7 +55,7 @@ def complete(line: str, view: View, cast: Iterable[str], tr: Language, gm: bool)
 
 def _with_whole_names(words: list[str], view: View) -> list[str]:
     """The words of a name that was typed without quotes count as one."""
-    names = {fold(pawn.name) for pawn in view.pawns.values()}
+    names = set(map(fold, view.names))
     for end in range(min(len(words), 1 + MAX_NAME), 2, -1):
         if fold(name := " ".join(words[1:end])) in names:
             return [words[0], name, *words[end:]]
@@ -62,7 +64,14 @@ def _with_whole_names(words: list[str], view: View) -> list[str]:
 
 def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
     pawns = view.pawns.values()
-    names = [pawn.name for pawn in pawns]
+    names = list(view.names)
+    stretches = range(max(1, view.round), len(view.course) + 1)
+    if kind in ("key", "value") and (place := course_path(done[1])):
+        key = STRETCH_KEYS.find(place.partition(".")[2])
+        return STRETCH_KEYS[key].kind.choices(view.rules) if key and kind == "key" else ()
+    if kind == "way" and view.fork:
+        fork = view.course[view.fork - 1]
+        return [way_word(fork, rank) for rank in range(len(fork.ways))]
     if kind in ("key", "value") and (rule := rule_path(done[1])):
         key = RULE_KEYS.find(rule)
         return RULE_KEYS[key].kind.choices(view.rules) if key and kind == "key" else ()
@@ -74,11 +83,18 @@ def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
         return PAWN_KEYS[key].choices(view.rules, winged, side) if key else ()
     options: dict[str, Iterable[str]] = {
         "pawn": names,
-        "pawn or rule": [*names, *(f"rules.{key}" for key in RULE_KEYS.words)],
+        "pawn or rule": [
+            *names,
+            *(f"rules.{key}" for key in RULE_KEYS.words),
+            *(f"course.{n}.{key}" for n in stretches for key in (*Terrain._fields, "way")),
+        ],
+        "tactic": [*view.rules.tactics, "none"],
         "character": [pawn.name for pawn in pawns if pawn.character],
         "group": [pawn.name for pawn in pawns if not pawn.character],
         "quarry": [pawn.name for pawn in view.side("pursued")],
-        "pursuer": [pawn.name for pawn in view.side("pursuers")],
+        "pursuer": [
+            name for name, pawn in view.names.items() if pawn in (*view.pursuers, *view.waiting)
+        ],
         "zone": map(str, range(1, view.rules.lost_zone + 1)),
         "amount": ("+1", "+2", "-1", "0"),
         "key": PAWN_KEYS.words,

@@ -1,7 +1,7 @@
 """Reads a typed line a word at a time, in each of the ways that its names allow."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from barsoom.base.errors import IllegalCommandError, InvalidInputError
@@ -63,7 +63,7 @@ class LineReader:
 
     def whole_names(self) -> list[str]:
         """The starts of the text that are a pawn's whole name, the longest first."""
-        names = {fold(pawn.name) for pawn in self.view.pawns.values()}
+        names = set(map(fold, self.view.names))
         ends = [word.end() for word in re.finditer(r"\S+", self.text)][:MAX_NAME]
         whole = [self.text[:end] for end in ends if fold(self.text[:end]) in names]
         if (first := _WORD.match(self.text)) and fold(_unquoted(first)) in names:
@@ -111,8 +111,7 @@ def each_way(
 
 
 def pawn_named(typed: str, view: View) -> PawnId:
-    by_name: Mapping[str, PawnId] = {pawn.name: pawn.id for pawn in view.pawns.values()}
-    return by_name[find_name(typed, by_name)]
+    return view.names[find_name(typed, view.names)]
 
 
 def split_words(text: str) -> list[str]:

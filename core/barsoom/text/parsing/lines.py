@@ -14,8 +14,11 @@ from barsoom.chase.state import Lesson
 from barsoom.chase.views import View
 from barsoom.rules.gaits import GAITS
 from barsoom.rules.mastery import Quality
+from barsoom.rules.tactics import AIMED, TACTIC_WORDS
 from barsoom.rules.zones import QUARRY_ZONE, Outcome
+from barsoom.scenario.course import course_path
 from barsoom.scenario.keys import MAX_MODIFIER, SIDES
+from barsoom.scenario.names import names_like
 from barsoom.scenario.pawns import PAWN_KEYS, PawnId
 from barsoom.scenario.variants import rule_path
 from barsoom.text.columns import columns
@@ -67,7 +70,17 @@ def _set(words: LineReader) -> Order:
     if (rule := rule_path(words.next_word())) and _is_no_name(words):
         words.word()
         return c.SetRule(rule, words.rest().removeprefix("= "))
+    if (place := course_path(words.next_word())) and _is_no_name(words):
+        words.word()
+        return c.SetStretch(place, words.rest().removeprefix("= "))
     return c.SetKey(words.pawn(), PAWN_KEYS.read_key(words.word()), words.rest())
+
+
+def _tactic(words: LineReader) -> Order:
+    pawn = words.pawn()
+    # In French, a tactic may be two words.
+    tactic = TACTIC_WORDS.read(words.rest() if TACTIC_WORDS.find(words.text) else words.word())
+    return c.Declare(pawn, tactic, words.pawn() if tactic in AIMED else None)
 
 
 def _move(words: LineReader) -> Order:
@@ -107,13 +120,18 @@ def _ask(question: Question) -> Callable[[LineReader], Ask]:
 
 
 class Verb(NamedTuple):
-    """``takes`` names the kind of each argument, for completion."""
+    """``takes`` names the kind of each argument, for completion.
+
+    A verb that ``yields`` came after the first release, when a line such as ``Way 444`` could
+    only be a pawn's dice.
+    """
 
     spellings: str
     takes: tuple[str, ...]
     usage: Message
     help: Message
     parse: Callable[[LineReader], Order | Ask]
+    yields: bool = False
 
 
 VERBS = {
@@ -143,6 +161,22 @@ VERBS = {
         say("Change a gait"),
         lambda w: c.SetKey(w.pawn(), "gait", GAITS.read(w.rest())),
     ),
+    "tactic": Verb(
+        "tactique",
+        ("character", "tactic", "pawn"),
+        say("tactic PAWN TACTIC [OTHER]"),
+        say("Declare push, help, hinder, hide, stand or none"),
+        _tactic,
+        yields=True,
+    ),
+    "way": Verb(
+        "voie chemin",
+        ("way",),
+        say("way NAME"),
+        say("Choose at the next fork"),
+        lambda w: c.ChooseWay(w.rest()),
+        yields=True,
+    ),
     "learn": Verb(
         "apprendre",
         ("character", "lesson"),
@@ -161,7 +195,7 @@ VERBS = {
         "régler",
         ("pawn or rule", "key", "value"),
         say("set PAWN KEY VALUE"),
-        say("Set a meter, a rating or a rule"),
+        say("Set a meter, a rating, a rule or a stretch"),
         _set,
     ),
     "modifier": Verb(
@@ -231,7 +265,13 @@ VERBS = {
         "pourquoi", (), say("why [PAWN]"), say("Explain the pending and the last roll"), _ask("why")
     ),
     "status": Verb("état", (), say("status"), say("Say where the chase stands"), _ask("status")),
-    "odds": Verb("chances", (), say("odds"), say("Give the odds of each lane"), _ask("odds")),
+    "odds": Verb(
+        "chances",
+        ("character",),
+        say("odds [PAWN]"),
+        say("Give the odds of each lane, or of a pawn's choices"),
+        _ask("odds"),
+    ),
     "rules": Verb("règles", (), say("rules [TOPIC]"), say("Look up the rules"), _ask("rules")),
     "hide": Verb("cacher", (), say("hide"), say("Hide or show the GM's secrets"), _ask("hide")),
     "help": Verb("aide ?", (), say("help"), say("List what can be typed"), _ask("help")),
@@ -240,7 +280,7 @@ VERBS = {
 VERB_WORDS = Vocabulary({name: verb.spellings for name, verb in VERBS.items()})
 
 
-_PLAYER_VERBS = ("roll", "gait", "why", "status", "odds", "rules", "help", "quit")
+_PLAYER_VERBS = ("roll", "gait", "tactic", "way", "why", "status", "odds", "rules", "help", "quit")
 
 
 def verbs_for(gm: bool) -> list[Verb]:
@@ -269,14 +309,17 @@ def readings(line: str, view: View, pending: PawnId | None) -> Iterator[Reading]
     start = LineReader(text, view, pending, [])
     named = any(looks_like_dice(text[len(name) :]) for name in start.whole_names())
     verb = VERBS.get(VERB_WORDS.find(start.next_word()) or "")
-    if named:
-        yield from _dice_after_a_name(text, view)
+    dice_first = named or bool(verb and verb.yields)
+    if dice_first:
+        # That no pawn is named like the verb is no news.
+        is_a_name = named or names_like(start.next_word(), view.names)
+        yield from _dice_after_a_name(text, view) if is_a_name else ()
     if not text or looks_like_dice(text):
         yield from each_way(lambda words: words.roll(words.pending()), text, view, pending)
         return
     if verb:
         yield from each_way(partial(_command, verb), text, view, pending)
-    if not named:
+    if not dice_first:
         yield from _dice_after_a_name(text, view)
     hint = suggest(start.next_word(), VERBS) or say("Type help for the list.")
     unknown = say("“{word}” is not a command.", word=quote(start.next_word()))

@@ -8,6 +8,7 @@ from barsoom.base.message import Message, join, say
 from barsoom.base.reading import Vocabulary, fold, quote
 from barsoom.rules.ruleset import Ruleset
 from barsoom.text.language import Language
+from barsoom.text.rulebook import course_texts
 from barsoom.text.rulebook.texts import CHAPTERS, Rule
 from barsoom.text.words import MARKS
 
@@ -19,7 +20,11 @@ TOPICS = {
     "gaits": say("Gaits"),
     "carrying": say("Carrying"),
     "chase": say("The chase"),
+    "course": say("The course"),
+    "tactics": say("Tactics"),
+    "book": say("If you own the book"),
 }
+OPTIONAL_TOPICS = ("course", "tactics", "book")
 _TOPIC_WORDS = Vocabulary(
     {
         "dice": "ratings dés indices",
@@ -29,12 +34,16 @@ _TOPIC_WORDS = Vocabulary(
         "gaits": "allures",
         "carrying": "porter",
         "chase": "poursuite",
+        "course": "parcours",
+        "tactics": "tactiques",
+        "book": "livre",
     }
 )
 
 
 def rulebook(rules: Ruleset) -> dict[str, Rule]:
-    return {rule.id: rule for chapter in CHAPTERS for rule in chapter(rules)}
+    chapters = (*CHAPTERS, course_texts.course, course_texts.tactics, course_texts.own_book)
+    return {rule.id: rule for chapter in chapters for rule in chapter(rules)}
 
 
 def find_rules(rules: Ruleset, query: str, language: Language) -> list[Rule]:

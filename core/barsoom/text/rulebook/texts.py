@@ -7,6 +7,7 @@ from barsoom.base.message import Message, say
 from barsoom.rules.gaits import FLIGHT_SPEED, LONGEST_LEAP
 from barsoom.rules.harm import HARMLESS_STUN
 from barsoom.rules.mastery import UNDER_STRESS
+from barsoom.rules.ratings import LADDER
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset
 
 Mark = Literal["printed", "house"]
@@ -45,7 +46,7 @@ def _dice(rules: Ruleset) -> Iterator[Rule]:
     yield Rule(
         "values",
         "dice",
-        "printed",
+        "printed" if all(rules.ladder[r] == LADDER[r] for r in _PRINTED_RUNGS) else "house",
         say("The rungs are worth {values}.", values=_worth(rules, _PRINTED_RUNGS)),
     )
     yield Rule(
@@ -96,9 +97,8 @@ def _dice(rules: Ruleset) -> Iterator[Rule]:
     )
     most = say("With no success, the failure is catastrophic if more than half of the dice show 1.")
     every = say("With no success, the failure is catastrophic if all the dice show 1.")
-    yield Rule(
-        "fumble", "dice", "house", most if rules.fumble == "most-ones" else every, ("fumble",)
-    )
+    fumbles = {"most-ones": most, "all-ones": every, "never": say("No failure is catastrophic.")}
+    yield Rule("fumble", "dice", "house", fumbles[rules.fumble], ("fumble",))
 
 
 def _harm(rules: Ruleset) -> Iterator[Rule]:
@@ -370,7 +370,15 @@ def _chase(rules: Ruleset) -> Iterator[Rule]:
         n=rules.max_shift,
     )
     free = say("A pursuer moves by the difference in successes, with no limit.")
-    yield Rule("shift", "chase", "house", capped if rules.max_shift else free, ("max_shift",))
+    by_margin = say(
+        "For a margin of 1, 2, 3… successes, a pursuer moves by {zones} zones. The last entry "
+        "holds beyond.",
+        zones=list(rules.shift_by_margin),
+    )
+    if rules.shift_by_margin:
+        yield Rule("shift", "chase", "house", by_margin, ("shift_by_margin",))
+    else:
+        yield Rule("shift", "chase", "house", capped if rules.max_shift else free, ("max_shift",))
     yield Rule(
         "check",
         "chase",

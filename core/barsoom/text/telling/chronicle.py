@@ -8,7 +8,8 @@ from barsoom.chase.state import Phase
 from barsoom.chase.views import scene
 from barsoom.scenario.scenario import Start
 from barsoom.text import words
-from barsoom.text.telling.narration import Line, narrate
+from barsoom.text.telling.lines import Line
+from barsoom.text.telling.narration import narrate
 
 _PHASES: tuple[Phase, ...] = (*get_args(Start), "over")
 
@@ -22,10 +23,12 @@ def log_entry(path: Sequence[Moment], depth: int, secrets: bool) -> list[Line]:
     if path[depth].state.under_way:
         return lines
     at = next((at for at, line in enumerate(lines) if line.tone == "heading"), len(lines))
-    lines = [line for line in lines if line.tone != "heading"]
+    place = [line for line in lines if line.tone in ("place", "note")]
+    lines = [line for line in lines if line.tone != "heading" and line not in place]
     coming = _phase_of(path, depth + 1)
     if not depth or coming != _phase_of(path, depth):
-        lines.insert(at if depth else 0, _heading(coming))
+        at = at if depth else 0
+        lines[at:at] = [_heading(coming), *(place if coming == "chase" else ())]
     return lines
 
 

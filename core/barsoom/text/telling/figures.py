@@ -120,14 +120,14 @@ def odds_table(
 
 def best_summary(best: BestGaits) -> list[Message]:
     if best.always:
-        return [say("One gait is always best here: {gait}.", gait=words.GAITS[best.always])]
+        return [say("One gait is always best here: {gait}.", gait=_option(best.always))]
     now = {gait for by_zone in best.by_exhaustion.values() for gait in by_zone.values()}
     if len(now) == 1:
         return [
             say(
                 "Best in this round, with all pursuers on any one zone: {gait}. "
                 "Another gait does better in some other positions.",
-                gait=words.GAITS[now.pop()],
+                gait=_option(now.pop()),
             )
         ]
     lines = [
@@ -139,11 +139,16 @@ def best_summary(best: BestGaits) -> list[Message]:
     return lines
 
 
+def _option(spelt: str) -> Message:
+    gait, _, tactic = spelt.partition("+")
+    return words.option(gait, "hide" if gait == "hide" else tactic)
+
+
 def _by_zone(gaits: Mapping[int, str]) -> list[Message]:
     return [
         say(
             "{gait} at zone {zones}",
-            gait=words.GAITS[gait],
+            gait=_option(gait),
             zones=_span([zone for zone, _ in zones]),
         )
         for gait, zones in groupby(gaits.items(), key=lambda each: each[1])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import dropwhile
-from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,13 +15,8 @@ from barsoom.rules.ruleset import spell_rule
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.scenario.pawns import PAWN_KEYS, Character
 from barsoom.text import words
-
-Tone = Literal["heading", "dice", "plain", "good", "bad", "gm", "fault"]
-
-
-class Line(NamedTuple):
-    tone: Tone
-    text: Message
+from barsoom.text.telling.course_events import tell_of_course
+from barsoom.text.telling.lines import Line, Tone
 
 
 def narrate(scene: Scene) -> list[Line]:
@@ -30,7 +24,7 @@ def narrate(scene: Scene) -> list[Line]:
     lines: list[Line] = []
     for event in scene.events:
         try:
-            lines += _tell(event, scene)
+            lines += [*_tell(event, scene), *tell_of_course(event, scene)]
         except Exception as error:
             lines.append(Line("fault", log_fault(error)))
         scene = scene.after(event)
@@ -56,6 +50,8 @@ def verdict(rolled: e.Rolled) -> Line | None:
     if rolled.quality:
         tone: Tone = "plain" if rolled.quality == "partial" else "good"
         return Line("bad" if rolled.quality in HARM else tone, words.QUALITIES[rolled.quality])
+    if rolled.roll.kind == "hide":
+        return Line("good", say("unseen")) if rolled.passed else Line("bad", say("found"))
     if rolled.passed is not None:
         return (
             Line("good", say("breath to spare"))
@@ -95,7 +91,7 @@ def _tell(event: e.Event, scene: Scene) -> Iterator[Line]:
         case e.LaneClosed():
             yield _closed(event, scene)
         case e.GaitAdvised():
-            who, gait = cast[event.pawn], words.GAITS[event.gait]
+            who, gait = cast[event.pawn], words.option(event.gait, event.tactic)
             yield Line("plain", say("The best gait for {who}: {gait}.", who=who, gait=gait))
         case _ if chosen := _choice(event, scene):
             yield Line("gm", chosen)
@@ -111,6 +107,8 @@ def _rolled(event: e.Rolled, scene: Scene) -> Line:
         dice = say("{dice} (real dice)", dice=dice)
     if event.reroll:
         dice = say("{dice} (rerolled)", dice=dice)
+    if roll.tactics:
+        dice = say("{dice} ({changes})", dice=dice, changes=words.dice_changes(roll.tactics))
     if roll.kind == "pace":
         readings = [
             say(
@@ -152,6 +150,10 @@ def _rolled(event: e.Rolled, scene: Scene) -> Line:
                 "dice", say("{who} {who:has|have} breath to spare, {dice}.", who=who, dice=dice)
             )
         return Line("bad", say("{who} {who:is|are} out of breath, {dice}.", who=who, dice=dice))
+    if roll.kind == "hide":
+        if event.passed:
+            return Line("good", say("{who} {who:hides|hide}, {dice}: unseen.", who=who, dice=dice))
+        return Line("bad", say("{who} {who:hides|hide}, {dice}: found.", who=who, dice=dice))
     if roll.kind == "damage":
         return _damage(event, who, dice)
     return _tested(event, who, dice)

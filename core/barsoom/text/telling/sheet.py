@@ -47,7 +47,7 @@ def _pace(state: State, pawn: Pawn) -> dict[str, Any]:
     others = [other for other in state.pawns.values() if other.side != pawn.side]
     return {
         "speed": state.speed(pawn),
-        "dice": PACE.dice(state.speed(pawn), state.rules),
+        "dice": PACE.dice(state.speed(pawn), (), state.rules),
         "needs": {other.name: pace_target(state, pawn, other).total for other in others},
         "they_need": {other.name: pace_target(state, other, pawn).total for other in others},
     }

@@ -6,9 +6,13 @@ from barsoom.base.message import Message, Persona, join, say
 from barsoom.base.reading import quoted
 from barsoom.chase.owed import Roll, Target
 from barsoom.chase.views import PawnView, View
+from barsoom.rules.harm import Meters
+from barsoom.rules.terrain import MOSS
 from barsoom.rules.zones import QUARRY_ZONE
-from barsoom.scenario.pawns import PawnId
+from barsoom.scenario.pawns import Character, Pawn, PawnId, speed_of
 from barsoom.text import words
+from barsoom.text.telling.choices import choice_made
+from barsoom.text.telling.ground import course_lines, way_names
 
 Json = dict[str, object]
 
@@ -53,6 +57,11 @@ def choices_due(view: View, roll: Roll) -> list[Message]:
     pawn = view.pawns[roll.pawn]
     own, name = pawn.character, quoted(pawn.name)
     lines = []
+    if view.awaits_way and view.stretch:
+        ways = join(*way_names(view.stretch), separator=" | ")
+        lines.append(say("A fork. To choose: way {ways}", ways=ways))
+    if own and view.is_choosing and not own.decided:
+        lines.append(say("For the choices of {who}: odds {name}", who=pawn.persona, name=name))
     if own and own.arriving and not own.careless:
         careful = say("{who} {who:is|are} careful.", who=pawn.persona)
         line = f"set {name} careless true"
@@ -130,7 +139,19 @@ def status(view: View) -> list[Message]:
         lines.append(join(" ", condition(pawn, view)))
         if pawn.modifier:
             lines.append(join(" ", say("Modifier {n:+d}.", n=pawn.modifier), pawn.modifier_reason))
-    return lines
+        if tactic := choice_made(pawn, view):
+            lines.append(join(" ", say("Tactic: {tactic}.", tactic=tactic)))
+    lines += map(ambush, view.waiting.values())
+    return lines + (course_lines(view) if view.phase != "over" else [])
+
+
+def ambush(pawn: Pawn) -> Message:
+    return say(
+        "In ambush: {name}, on zone {zone} in round {n}.",
+        name=pawn.name,
+        zone=pawn.zone,
+        n=pawn.joins or 1,
+    )
 
 
 def summary(view: View) -> Json:
@@ -142,7 +163,28 @@ def summary(view: View) -> Json:
         "finished": view.phase == "over",
         "pending": owed[0] if owed else None,
         "owed": owed,
-        "pawns": [_pawn_summary(pawn, view) for pawn in view.pawns.values()],
+        "stretch": view.stretch.taken.name or None if view.stretch else None,
+        "pawns": [
+            *(_pawn_summary(pawn, view) for pawn in view.pawns.values()),
+            *(_waiting_summary(pawn, view) for pawn in view.waiting.values()),
+        ],
+    }
+
+
+def _waiting_summary(pawn: Pawn, view: View) -> Json:
+    gait = pawn.gait if isinstance(pawn, Character) and pawn.gait != "best" else "easy"
+    return {
+        "name": pawn.name,
+        "side": pawn.side,
+        **(pawn.meters or Meters())._asdict(),
+        "outcome": None,
+        "zones": {},
+        "speed": speed_of(pawn, gait, MOSS, view.rules.ladder),
+        "modifier": pawn.modifier,
+        "collapsed": False,
+        "tactic": None,
+        "joins": pawn.joins,
+        "zone": pawn.zone,
     }
 
 
@@ -158,6 +200,7 @@ def _pawn_summary(pawn: PawnView, view: View) -> Json:
         "speed": pawn.speed,
         "modifier": pawn.modifier,
         "collapsed": bool(own and own.collapsed),
+        "tactic": own.tactic if own else None,
     }
     if own:
         fields |= {"gait": own.next_gait, "penalty": own.penalty}

@@ -9,10 +9,11 @@ from barsoom.chase.views import Scene, View
 from barsoom.rules.checks import SOURCES
 from barsoom.rules.dice import SIDES, spell_dice
 from barsoom.rules.round import PACE, TESTS
+from barsoom.scenario.course import terrain_in
 from barsoom.scenario.pawns import PawnId
 from barsoom.text import words
 from barsoom.text.rulebook.book import marked, rulebook
-from barsoom.text.telling.narration import Line
+from barsoom.text.telling.lines import Line
 from barsoom.text.telling.status import roll_title
 
 
@@ -30,15 +31,30 @@ def explain(subject: Roll | Rolled, setting: View | Scene) -> list[Line]:
             "plain",
             say(
                 "{dice}, from {source} {rating}.",
-                dice=words.count_dice(roll.dice),
+                dice=words.count_dice(
+                    setting.rules.ladder.get(roll.rating, 0) if roll.tactics else roll.dice
+                ),
                 source=_source(roll),
                 rating=roll.rating,
             ),
         ),
     ]
+    cited = [*TESTS.get(roll.kind, PACE).cites, "success"]
+    if roll.capped:
+        lines.append(Line("plain", say("The ceiling caps that speed.")))
+        cited.insert(0, "ceiling")
+    for source, dice in roll.tactics:
+        change = say("{n:+d} {n:die|dice}", n=dice)
+        mark = words.MARKS["house"]
+        lines.append(
+            Line(
+                "dice",
+                join("  ", change, " ", words.SOURCES[source], " [", mark, "]", separator=""),
+            )
+        )
+        cited.insert(0, rule_of_part[source] or "")
     if not roll.targets:
         lines.append(Line("plain", say("The target is the GM's secret.")))
-    cited = [*TESTS.get(roll.kind, PACE).cites, "success"]
     for target in roll.targets:
         lines.append(Line("plain", _target_line(target, cast)))
         for source, amount in target.parts:
@@ -59,6 +75,8 @@ def explain(subject: Roll | Rolled, setting: View | Scene) -> list[Line]:
             *["fumble"] * (rolled.quality == "catastrophic"),
         ]
     cited += ["sixes"] * (roll.reach > SIDES)
+    if roll.kind == PACE.name and terrain_in(setting.course, setting.round).gap:
+        cited.append("gap")
     if roll.gait:
         cited += ["flight"] if roll.gait == "fly" else ["leaps", "speed"]
     if roll.fall and roll.fall.cause in ("arrival", "passenger"):

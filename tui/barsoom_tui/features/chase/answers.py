@@ -5,7 +5,7 @@ from barsoom.text import words
 from barsoom.text.columns import columns
 from barsoom.text.parsing.lines import help_lines
 from barsoom.text.telling.status import status
-from barsoom_tui.board.pawns import ONLINE, OWN_DICE
+from barsoom_tui.board.pawns import CHOSEN, ONLINE, OWN_DICE
 from barsoom_tui.board.tones import told
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.dialogs import Reader
@@ -43,6 +43,8 @@ def help_reader(chase: LivePage) -> Reader:
         ("● ○", say("A die that succeeds, and one that does not")),
         (f"{OWN_DICE} {ONLINE}", say("A pawn with real dice, and one whose player is connected")),
     ]
+    if chase.viewer.view.has_choices:
+        signs.append((CHOSEN, say("A character that has chosen for this round")))
     lines = [(tr(say("Keys")), HEADING), *inked(columns(keys)), BLANK, (tr(say("Signs")), HEADING)]
     lines += inked(columns([(sign, tr(meaning)) for sign, meaning in signs]))
     if plays:

@@ -41,7 +41,9 @@ class Ending(Reader):
         def look_back() -> dict[PawnId, Swing]:
             return {
                 quarry: odds.swing(
-                    [m for m in path[-MAX_SWING:] if viewer.may_see_odds(quarry, m)], quarry
+                    [m for m in path[-MAX_SWING:] if viewer.may_see_odds(quarry, m)],
+                    quarry,
+                    viewer.secrets,
                 )
                 for quarry in quarries
             }

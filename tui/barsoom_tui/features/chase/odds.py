@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from barsoom.base.message import join, say
+from barsoom.chase.commands import SetRule
 from barsoom.chase.history import Moment
+from barsoom.chase.state import State
 from barsoom.odds.results import LaneOdds
+from barsoom.rules.ruleset import AUDIENCE_NAMES
 from barsoom.session import odds
 from barsoom.session.odds_thread import ask
 from barsoom.text import words
+from barsoom.text.rulebook.book import rulebook
 from barsoom.text.telling.figures import best_summary, lane_charts, live_table
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.canvas import Span
@@ -33,6 +37,7 @@ class OddsReader(Reader):
             on = self.viewer.table.forecast.enabled
             label = say("turn odds off") if on else say("turn odds on")
             shortcuts.append(Shortcut("x", label, lambda: self.viewer.table.show_odds(not on)))
+            shortcuts.append(Shortcut("w", say("who sees them"), self._next_audience))
         if self.app.owns_machine and self.viewer.secrets:
             shortcuts.append(Shortcut("l", say("lab"), self._open_lab))
         return [*shortcuts, *super().shortcuts()]
@@ -43,8 +48,14 @@ class OddsReader(Reader):
         shown = [q for q in lanes if self.viewer.may_see_odds(q) and not lanes[q].outcome]
         if (moment, shown) != self._asked_for:
             self._asked_for = (moment, shown)
-            self.await_answer(ask(lambda: (moment, _in_detail(moment, shown))), self._keep)
+            state = self.viewer.known_state()
+            self.await_answer(ask(lambda: (moment, _in_detail(state, shown))), self._keep)
         super().fill()
+
+    def _next_audience(self) -> None:
+        audiences = list(AUDIENCE_NAMES)
+        at = audiences.index(self.viewer.view.rules.odds_for) + 1
+        self.viewer.submit(SetRule("odds_for", audiences[at % len(audiences)]))
 
     def _keep(self, details: tuple[Moment, list[tuple[LaneOdds, LaneOdds]]]) -> None:
         self._details = details
@@ -62,6 +73,10 @@ class OddsReader(Reader):
             yield (tr(words.WORKING), "dim")
         for quarry, fault in viewer.odds_faults().items():
             yield (tr(join(viewer.view.pawns[quarry].name, fault, separator=": ")), "bad")
+        if viewer.view.has_choices or viewer.view.rules.odds_for != "everyone":
+            yield (tr(rulebook(viewer.view.rules)["odds_for"].text), "gm")
+        if viewer.view.waiting:
+            yield (tr(say("Your odds count the ambush. The players' do not.")), "gm")
         if allowed != quarries:
             yield (tr(words.ODDS_WITHHELD), "gm")
         moment, details = self._details
@@ -71,12 +86,12 @@ class OddsReader(Reader):
             yield from inked(lane_charts(now, tr))
 
 
-def _in_detail(moment: Moment, quarries: list[int]) -> list[tuple[LaneOdds, LaneOdds]]:
+def _in_detail(state: State, quarries: list[int]) -> list[tuple[LaneOdds, LaneOdds]]:
     """Each lane as it stands, and with the best gait."""
     return [
         (
-            odds.lane(moment.state, q, detailed=True),
-            odds.lane(moment.state, q, "best", detailed=True),
+            odds.lane(state, q, detailed=True),
+            odds.lane(state, q, "best", detailed=True),
         )
         for q in quarries
     ]

@@ -49,6 +49,8 @@ class ChaseScreen(LivePage):
         super().__init__(viewer, host)
         self._autoplay: Timer | None = None
         self._was_over = False
+        # The round in which autoplay may go on, where each starts with choices.
+        self._agreed = 0
 
     def below(self) -> Iterable[Widget]:
         return [PromptPanel(self._prompt_rows), KeyBar(kept=2)]
@@ -173,12 +175,15 @@ class ChaseScreen(LivePage):
     def _label(self, name: str) -> Message | None:
         if name == "undo" and (action := self.viewer.undoes()):
             return say("undo: {action}", action=action)
+        if name == "gait" and self.viewer.view.has_choices:
+            return say("choose")
         return None if name == "roll" else CHASE_KEYS[name].label
 
     def _roll(self) -> None:
         if self.viewer.view.phase == "over" and not self.prompt.typed:
             self._open("ending")
         else:
+            self._agreed = self.viewer.view.round
             self.prompt.roll(self.viewer)
 
     def _undo(self) -> None:
@@ -198,6 +203,7 @@ class ChaseScreen(LivePage):
         if self._autoplay:
             self._stop_autoplay()
         else:
+            self._agreed = self.viewer.view.round
             last = self.viewer.view.round + MAX_ROUNDS
             self._autoplay = self.set_interval(AUTOPLAY_SECONDS, lambda: self._autoplay_step(last))
 
@@ -207,7 +213,7 @@ class ChaseScreen(LivePage):
             self._autoplay = None
 
     def _autoplay_step(self, last_round: int) -> None:
-        """It waits for a pawn's own dice, for advice, and for as long as a dialog is open."""
+        """It waits for a round's choices, for real dice, for advice, and while a dialog is open."""
         self.viewer.look()
         view = self.viewer.view
         try:
@@ -219,6 +225,7 @@ class ChaseScreen(LivePage):
                 view.pawns[view.owed[0].pawn].own_dice
                 or not self.app.pages[-1].LETS_PLAY_GO_ON
                 or self.viewer.table.thinking
+                or (view.is_choosing and view.round != self._agreed)
             ):
                 return
             else:
@@ -251,9 +258,19 @@ class ChaseScreen(LivePage):
             if roll and roll.kind == "learning":
                 keys.append(say("{key} to switch or stop", key=self._key("learn")))
             hint.append((self.tr(join(*keys, separator=" · ")), "dim"))
+        elif self.viewer.view.is_choosing and self.viewer.seat.role != "spectator":
+            hint = [(self.tr(self._invitation()), "gm")]
         elif not self.viewer.view.owed and self.viewer.seat.role != "spectator":
             hint = [(self.tr(say("Enter shows the ending.")), "dim")]
         return self.prompt.rows(self.viewer, self.tr, width, hint)
+
+    def _invitation(self) -> Message:
+        view, key = self.viewer.view, self._key("gait")
+        if not view.awaits_way:
+            return say("{key} chooses · Enter, or your dice, goes on as things are", key=key)
+        if self.is_gm:
+            return say("A fork: {key} sets the way · Enter takes the first", key=key)
+        return join(words.AWAITS_WAY, say("{key} shows your preference.", key=key))
 
     def _key(self, name: str) -> Message:
         return key_name(self.app.settings.keys_of(name))

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from barsoom.text.parsing.line_reader import pawn_named
 from barsoom_tui.features.chase import afterwards, answers, choices
+from barsoom_tui.features.chase.choice_menu import ChoiceMenu
 from barsoom_tui.features.chase.command_line import CommandLine, command_palette
 from barsoom_tui.features.chase.ending import Ending
 from barsoom_tui.features.chase.live_page import LivePage
@@ -33,6 +35,10 @@ _OWN: Mapping[str, Callable[[LivePage], Page]] = {
 def side_page(chase: LivePage, name: str, topic: str) -> Page:
     routes, viewer = chase.app.routes, chase.viewer
     match name:
+        case "gait" if viewer.view.has_choices:
+            return ChoiceMenu(chase)
+        case "odds" if topic and viewer.view.has_choices:
+            return ChoiceMenu(chase, pawn_named(topic, viewer.view))
         case "why":
             return answers.why_reader(chase, topic)
         case "rules":

@@ -9,10 +9,15 @@ from barsoom.base.errors import BarsoomError
 from barsoom.base.keys import Key, is_nothing
 from barsoom.base.message import Message, say
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset
+from barsoom.rules.terrain import Terrain
+from barsoom.scenario.course import STRETCH_KEYS
 from barsoom.scenario.pawns import Character, Group, keys_for
 from barsoom.scenario.scenario import SCENARIO_KEYS
+from barsoom.storage.course_draft import CourseDraft, Spot
 from barsoom.storage.drafts import ScenarioDraft
 from barsoom.text.rulebook.book import marked, rulebook
+from barsoom.text.telling.course_events import read_out
+from barsoom.text.telling.ground import what_it_does
 from barsoom.text.telling.sheet import pawn_lines, sheet
 from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.dialogs import Question
@@ -20,17 +25,21 @@ from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.picker import Item, turning
 from barsoom_tui.kit.text import inked
 
+# What the editor can point at: the scenario, its rules, a pawn by its index, or some ground.
+Subject = str | int | Spot
 Change = Callable[[ScenarioDraft, str], None]
 
 
 class Fields:
-    def __init__(self, page: Page, draft: ScenarioDraft, subject: str | int) -> None:
+    def __init__(self, page: Page, draft: ScenarioDraft, subject: Subject) -> None:
         self.page = page
         self.draft = draft
         self.subject = subject
         self.tr = page.tr
 
     def items(self) -> list[Item]:
+        if isinstance(self.subject, Spot):
+            return self._stretch_entries(self.subject)
         if isinstance(self.subject, int):
             return self._pawn_entries(self.subject)
         return self._rule_entries() if self.subject == "rules" else self._scenario_entries()
@@ -42,6 +51,13 @@ class Fields:
             return inked(map(self.tr, error.problems), "bad")
         if isinstance(self.subject, int):
             return inked(pawn_lines(sheet(scenario)["pawns"][self.subject], self.tr))
+        if isinstance(self.subject, Spot):
+            stretch = scenario.course[self.subject.stretch]
+            stretch = (stretch, *stretch.ways)[self.subject.way]
+            told = [what_it_does(stretch, scenario.rules), *(ln.text for ln in read_out(stretch))]
+            if 0 < scenario.rules.refuge_round <= self.subject.stretch:
+                told.insert(0, say("The refuge comes first: this stretch is never reached."))
+            return inked(map(self.tr, told))
         hint = say("Enter or → goes to the keys. There, ← and → turn a value, and Enter types one.")
         return [(self.tr(hint), "dim")]
 
@@ -86,6 +102,24 @@ class Fields:
             held = _read_as_far_as_it_goes(key, written, None) if written else usual
             items.append(self._entry(key, held, key.kind.choices(None), partial(change, key)))
         return items
+
+    def _stretch_entries(self, spot: Spot) -> list[Item]:
+        spots = CourseDraft(self.draft).spots()
+        is_fork = not spot.way and Spot(spot.stretch, 1) in spots
+
+        def change(key: Key, draft: ScenarioDraft, typed: str) -> None:
+            CourseDraft(draft).set_field(spot, key.name, key.kind.read(typed, None))
+
+        return [
+            self._entry(
+                key,
+                _read_as_far_as_it_goes(key, spots[spot].get(key.name, key.default), None),
+                key.kind.choices(None),
+                partial(change, key),
+            )
+            for key in STRETCH_KEYS
+            if key.name != "way" and not (is_fork and key.name in Terrain._fields)
+        ]
 
     def _rule_entries(self) -> list[Item]:
         rules = self.draft.rules()

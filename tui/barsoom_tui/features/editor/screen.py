@@ -1,7 +1,6 @@
 """The scenario editor: what there is on the left, its keys on the right, the result below."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -9,31 +8,31 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.geometry import Offset
 
-from barsoom.base.errors import BarsoomError, InvalidInputError
-from barsoom.base.message import Message, say
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import Bilingual, Message, join, say
 from barsoom.rules.ruleset import Ruleset
-from barsoom.scenario.keys import MAX_PAWNS, RATING_KEYS, pawn_fields
+from barsoom.scenario.keys import MAX_PAWNS
 from barsoom.scenario.pawn_key import Side
 from barsoom.scenario.scenario import Scenario
 from barsoom.storage.cast import bundled_cast
+from barsoom.storage.course_draft import CourseDraft, Spot
 from barsoom.storage.drafts import ChangedOutsideError, ScenarioDraft
-from barsoom.storage.folders import DATA, newest_first, scenarios_folder
-from barsoom.storage.scenarios import load_scenario
+from barsoom.storage.folders import DATA, scenarios_folder
 from barsoom.storage.shelf import free_path
 from barsoom.storage.writing import scenario_toml
 from barsoom.text import words
 from barsoom.text.language import Language
-from barsoom_tui.features.editor.fields import Fields
+from barsoom_tui.features.editor.additions import ground_search, pawn_search
+from barsoom_tui.features.editor.fields import Fields, Subject
 from barsoom_tui.kit.bars import KeyBar, TitleBar
-from barsoom_tui.kit.dialogs import BACK, Choice, Search, confirm
+from barsoom_tui.kit.dialogs import BACK, Choice, confirm
 from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.picker import Item, Picker
 from barsoom_tui.kit.shortcuts import Shortcut
 from barsoom_tui.kit.text import TextPanel
 from barsoom_tui.shell.app import BarsoomApp
 
-# What the left list can point at: the scenario, its rules, or a pawn by its index.
-Subject = str | int
+USUAL_AMBUSH_ROUND = 3
 
 
 class EditorScreen(Page):
@@ -46,6 +45,7 @@ class EditorScreen(Page):
     def __init__(self, draft: ScenarioDraft) -> None:
         super().__init__()
         self.draft = draft
+        self.course = CourseDraft(draft)
         self.subjects = Picker(framed=True, id="subjects")
         self.keys = Picker(framed=True)
         self.result = TextPanel()
@@ -93,11 +93,11 @@ class EditorScreen(Page):
                 Shortcut("escape", BACK, back),
             ]
         shortcuts += [
-            Shortcut("a", say("add"), self._choose_side),
+            Shortcut("a", say("add"), self._choose_kind),
             Shortcut("s ctrl+s", say("save"), self._save),
             Shortcut("p", say("play"), self._play),
         ]
-        if isinstance(index := self.subject, int):
+        if isinstance(index := self.subject, int | Spot):
             shortcuts += [
                 Shortcut("c", say("copy"), partial(self._copy, index)),
                 Shortcut("x delete", say("remove"), partial(self._remove, index)),
@@ -142,59 +142,98 @@ class EditorScreen(Page):
             for index, (its_side, _) in enumerate(self.draft.pawns()):
                 if its_side == side:
                     yield index, Item(f"  {self.draft.fields(index).get('name')}", self._switch)
+        spots = self.course.spots()
+        if spots:
+            yield None, Item(self.tr(say("The course")))
+        for spot, fields in spots.items():
+            number = "    ›" if spot.way else f"{spot.stretch + 1:3}"
+            yield spot, Item(f"{number} {self._name_of(spot, fields, spots)}", self._switch)
+
+    def _name_of(self, spot: Spot, fields: Mapping[str, object], spots: Container[Spot]) -> str:
+        name = Bilingual(str(fields.get("name", "")), str(fields.get("name_fr", "")))
+        is_fork = not spot.way and Spot(spot.stretch, 1) in spots
+        return self.tr(join(name or (say("fork") if is_fork else "…")))
 
     def _switch(self) -> None:
         self.on_keys = not self.on_keys
 
-    def _choose_side(self) -> None:
-        sides: tuple[Side, ...] = ("pursued", "pursuers")
-        answers = [(words.SIDES[side], partial(self._choose_pawn, side)) for side in sides]
-        self.app.open(Choice(say("Add a pawn"), answers))
+    def _choose_kind(self) -> None:
+        def pawn(side: Side, **changes: object) -> None:
+            def add(fields: Mapping[str, object], unnamed: bool) -> None:
+                self._add(side, {**fields, "joins": None, **changes}, unnamed)
 
-    def _choose_pawn(self, side: Side) -> None:
-        tr = self.tr
-        offered: list[tuple[str, Mapping[str, object]]] = [
-            (tr(say("new")), {"name": tr(say("Character"))} | dict.fromkeys(RATING_KEYS, "3.3")),
-            (tr(say("new")), {"name": tr(say("Group")), "speed": "3.3"}),
-            *((tr(say("the cast")), pawn_fields(pawn)) for pawn in bundled_cast()),
+            self.app.open(pawn_search(self.tr, add))
+
+        def ground(title: Message, is_way: bool) -> None:
+            self.app.open(ground_search(title, self.tr, partial(self._add_ground, is_way)))
+
+        stretch, way = say("A stretch of the course"), say("Another way, which makes a fork")
+        answers: list[tuple[Message, Callable[[], object]]] = [
+            (words.SIDES["pursued"], partial(pawn, "pursued")),
+            (words.SIDES["pursuers"], partial(pawn, "pursuers")),
+            (say("A pursuer in ambush"), partial(pawn, "pursuers", joins=USUAL_AMBUSH_ROUND)),
+            (stretch, partial(ground, stretch, False)),
         ]
-        for path in newest_first(scenarios_folder(), ".toml"):
-            with suppress(BarsoomError):
-                earlier = load_scenario(path)
-                offered += [(earlier.title_in(tr.code), pawn_fields(p)) for p in earlier.pawns]
-        items = [
-            Item(str(fields["name"]), partial(self._add, side, fields, rank < 2), source)
-            for rank, (source, fields) in enumerate(offered)
-        ]
-        self.app.open(Search(say("Add a pawn"), items))
+        if isinstance(self.subject, Spot):
+            answers.append((way, partial(ground, way, True)))
+        self.app.open(Choice(say("Add"), answers))
+
+    def _add_ground(self, is_way: bool, fields: Mapping[str, object], unnamed: bool) -> None:
+        here = self.subject if isinstance(self.subject, Spot) else None
+        if is_way and here:
+            self._point_at(self.course.add_way(here.stretch, fields))
+        else:
+            self._point_at(self.course.add_stretch(here, fields))
+        if unnamed:
+            self.paste("")
 
     def _add(self, side: Side, fields: Mapping[str, object], unnamed: bool = False) -> None:
         if sum(its_side == side for its_side, _ in self.draft.pawns()) >= MAX_PAWNS:
             raise InvalidInputError(say("A side has at most {n} pawns.", n=MAX_PAWNS))
-        self._point_at(self.draft.add(side, fields))
+        given = {key: value for key, value in fields.items() if value is not None}
+        self._point_at(self.draft.add(side, given))
         if unnamed:
             self.paste("")
 
-    def _move(self, index: int, step: int) -> None:
-        self._point_at(self.draft.move(index, step))
+    def _move(self, index: int | Spot, step: int) -> None:
+        if isinstance(index, Spot):
+            self._point_at(self.course.move(index, step))
+        else:
+            self._point_at(self.draft.move(index, step))
 
-    def _point_at(self, index: int) -> None:
+    def _point_at(self, index: int | Spot) -> None:
         self.on_keys = False
         self.show()
         self.subjects.highlighted = self._subjects.index(index)
         self.show()
 
-    def _copy(self, index: int) -> None:
-        self._add(self.draft.pawns()[index][0], self.draft.fields(index))
+    def _copy(self, index: int | Spot) -> None:
+        if not isinstance(index, Spot):
+            self._add(self.draft.pawns()[index][0], self.draft.fields(index))
+            return
+        spots = self.course.spots()
+        copy = self.course.add_stretch(index, spots[index])
+        ways = (
+            []
+            if index.way
+            else [f for at, f in spots.items() if at.stretch == index.stretch and at.way]
+        )
+        for way in ways:
+            self.course.append_way(copy.stretch, way)
+        self._point_at(copy)
 
-    def _remove(self, index: int) -> None:
+    def _remove(self, index: int | Spot) -> None:
         def remove() -> None:
-            self.draft.remove(index)
+            if isinstance(index, Spot):
+                self.course.remove(index)
+            else:
+                self.draft.remove(index)
             self.on_keys = False
             self.show()
 
-        question = say("{name} leaves the scenario.", name=self.draft.fields(index).get("name"))
-        self.app.open(confirm(question, say("Remove this pawn"), remove))
+        name = self.subjects.item.label.strip(" ›") if self.subjects.item else ""
+        yes = say("Remove this ground") if isinstance(index, Spot) else say("Remove this pawn")
+        self.app.open(confirm(say("{name} leaves the scenario.", name=name), yes, remove))
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def write(path: Path | None, overwrite: bool = False) -> None:

@@ -8,6 +8,8 @@ from barsoom.base.keys import Key
 from barsoom.base.message import Message, join, say
 from barsoom.odds.results import LaneOdds
 from barsoom.rules.ruleset import RULE_KEYS
+from barsoom.rules.terrain import Terrain
+from barsoom.scenario.course import STRETCH_KEYS, Stretch, way_word
 from barsoom.scenario.pawns import keys_for
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import vary
@@ -22,6 +24,7 @@ from barsoom.text.telling.figures import (
     escape_chance,
     paired_histogram,
 )
+from barsoom.text.telling.ground import stretch_name, way_name
 from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.text import BLANK, HEADING, inked
 
@@ -50,9 +53,30 @@ def knobs(scenario: Scenario) -> Iterator[Knob]:
             if key.offered(winged, pawn.side) and getattr(pawn, key.name) is not None:
                 choices = [each for each in key.choices(rules, winged, pawn.side) if each != "none"]
                 yield _knob(pawn.name, join(pawn.name), key, getattr(pawn, key.name), choices)
-    for rule in RULE_KEYS:
+    for number, stretch in enumerate(scenario.course, 1):
+        yield from _stretch_knobs(stretch, number)
+    for rule in (rule for rule in RULE_KEYS if rule.name != "odds_for"):
         value = getattr(rules, rule.name)
         yield _knob("rules", say("House rules"), rule, value, rule.kind.choices(rules))
+
+
+def _stretch_knobs(stretch: Stretch, number: int) -> Iterator[Knob]:
+    prefix, owner = f"course.{number}", join(number, stretch_name(stretch, number))
+    if stretch.ways:
+        ways, rank = (
+            [way_word(stretch, rank) for rank in range(len(stretch.ways))],
+            stretch.way or 0,
+        )
+        yield Knob(
+            f"{prefix}.way",
+            owner,
+            STRETCH_KEYS["way"].label,
+            ways[rank],
+            way_name(stretch, rank),
+            ways,
+        )
+    for key in map(STRETCH_KEYS.__getitem__, Terrain._fields):
+        yield _knob(prefix, owner, key, getattr(stretch.taken, key.name), key.kind.choices(None))
 
 
 def _knob(prefix: str, owner: Message, key: Key, value: object, choices: Sequence[str]) -> Knob:

@@ -11,6 +11,7 @@ from barsoom.base.message import say
 from barsoom.session.seats import SPECTATOR
 from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
+from barsoom_tui.board.ground import GroundPanel
 from barsoom_tui.board.stage import APEX, Stage
 from barsoom_tui.board.table_page import TablePage
 from barsoom_tui.board.track import TrackPanel
@@ -46,6 +47,7 @@ class ProjectorScreen(TablePage):
 
     def compose(self) -> ComposeResult:
         yield TitleBar(self.chase_title, self.marks)
+        yield from [GroundPanel()] if self.board.view.course else ()
         yield from (self.stage, self.commentary, self.band, self.track, *self.below())
 
     def shortcuts(self) -> list[Shortcut]:

@@ -5,7 +5,8 @@ from barsoom.chase.views import PawnView
 from barsoom.text import words
 from barsoom.text.columns import wrap
 from barsoom.text.telling.figures import escape_chance
-from barsoom.text.telling.narration import Line, verdict
+from barsoom.text.telling.lines import Line
+from barsoom.text.telling.narration import verdict
 from barsoom_tui.board.dice import read_faces
 from barsoom_tui.board.faces import draw_dice
 from barsoom_tui.board.panel import BoardPanel

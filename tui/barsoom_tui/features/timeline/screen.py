@@ -72,8 +72,10 @@ class TimelineScreen(BoardPage):
         quarries = [p.id for p in self.board.view.side("pursued")]
         shown = [quarry for quarry in quarries if self.viewer.may_see_odds(quarry, moment)]
 
+        state = self.viewer.known_state(moment)
+
         def solve() -> tuple[Moment, dict[PawnId, LaneOdds]]:
-            return moment, {quarry: odds.lane(moment.state, quarry) for quarry in shown}
+            return moment, {quarry: odds.lane(state, quarry) for quarry in shown}
 
         if shown:
             self.await_answer(ask(solve), partial(setattr, self, "_odds"))

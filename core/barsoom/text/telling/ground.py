@@ -1,0 +1,100 @@
+"""The ground and what it does, in plain words."""
+
+from collections.abc import Iterator
+
+from barsoom.base.message import Message, join, say
+from barsoom.chase.views import View
+from barsoom.rules.gaits import FLIGHT_SPEED
+from barsoom.rules.ruleset import Ruleset
+from barsoom.rules.terrain import Terrain, under_ceiling
+from barsoom.scenario.course import Stretch
+
+PLAIN_MOSS = say("Open moss")
+
+
+def stretch_name(stretch: Stretch, number: int) -> Message:
+    return join(name) if (name := stretch.told("name")) else say("Stretch {n}", n=number)
+
+
+def way_name(fork: Stretch, rank: int) -> Message:
+    return join(name) if (name := fork.ways[rank].told("name")) else say("Way {n}", n=rank + 1)
+
+
+def way_names(fork: Stretch) -> list[Message]:
+    return [way_name(fork, rank) for rank in range(len(fork.ways))]
+
+
+def place_name(stretch: Stretch, number: int) -> Message:
+    """Of a fork, the way taken once it is set."""
+    return stretch_name(stretch, number) if stretch.way is None else way_name(stretch, stretch.way)
+
+
+def effects(terrain: Terrain, rules: Ruleset) -> Message:
+    return join(*(list(_effects(terrain, rules)) or [say("nothing in the way")]), separator=" · ")
+
+
+def _effects(terrain: Terrain, rules: Ruleset) -> Iterator[Message]:
+    if terrain.gap:
+        yield say(
+            "leaps under {metres} m lose {n} {n:zone|zones}",
+            metres=terrain.gap,
+            n=rules.detour_zones,
+        )
+    if terrain.ceiling:
+        speed = under_ceiling(FLIGHT_SPEED, terrain, rules.ladder)
+        yield say("nobody rolls over {n} pace {n:die|dice}", n=rules.ladder[speed])
+    if terrain.rough:
+        yield say("footing +{n} after great leaps", n=terrain.rough)
+    if terrain.steep:
+        yield say("breath +{n} after great leaps", n=terrain.steep)
+    if terrain.wind:
+        yield say("footing +{n} in flight", n=terrain.wind)
+    if terrain.cover and "hide" in rules.tactics:
+        yield say("hiding needs {n}", n=terrain.cover)
+
+
+def features(terrain: Terrain) -> list[Message]:
+    """A word or two for each."""
+    names = (
+        (terrain.gap, say("gap {n} m", n=terrain.gap)),
+        (terrain.ceiling, say("ceiling {n} m", n=terrain.ceiling)),
+        (terrain.rough, say("rough +{n}", n=terrain.rough)),
+        (terrain.steep, say("steep +{n}", n=terrain.steep)),
+        (terrain.wind, say("wind +{n}", n=terrain.wind)),
+        (terrain.cover, say("cover {n}", n=terrain.cover)),
+    )
+    return [name for there, name in names if there]
+
+
+def what_it_does(stretch: Stretch, rules: Ruleset) -> Message:
+    if stretch.ways and stretch.way is None:
+        return say("a fork: {ways}", ways=join(*way_names(stretch), separator=" / "))
+    return effects(stretch.terrain, rules)
+
+
+def ahead(view: View) -> list[tuple[int, Stretch]]:
+    """The stretches after the one under way, up to the refuge."""
+    last = view.rules.refuge_round or len(view.course)
+    return list(enumerate(view.course, 1))[view.round : last]
+
+
+def course_lines(view: View) -> list[Message]:
+    """The stretch under way, those ahead, and who would take which way."""
+    here = [(view.round, view.stretch)] if view.stretch else []
+    lines = []
+    for number, stretch in here + ahead(view):
+        name, does = place_name(stretch, number), what_it_does(stretch, view.rules)
+        lines.append(say("Round {n}, {name}: {does}.", n=number, name=name, does=does))
+        for rank, way in enumerate(stretch.ways if view.fork and number >= view.fork else ()):
+            parts = [
+                effects(way.terrain, view.rules),
+                *preferences(view, rank if number == view.fork else -1),
+            ]
+            does = join(*parts, separator=" · ")
+            lines.append(join(" ", say("{name}: {does}.", name=way_name(stretch, rank), does=does)))
+    return lines
+
+
+def preferences(view: View, rank: int) -> list[Message]:
+    fans = [p.name for p in view.pawns.values() if p.character and p.character.prefers == rank]
+    return [say("preferred by {names}", names=fans)] if fans else []

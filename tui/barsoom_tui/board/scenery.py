@@ -1,0 +1,80 @@
+"""What a stretch adds to the moon: a chasm, a slope, ruins, trees, gusts."""
+
+from collections.abc import Sequence
+
+from barsoom.rules.terrain import Terrain
+from barsoom_tui.board.moon import ground_row
+from barsoom_tui.kit.canvas import Canvas
+
+_RUINS = (
+    "##.... ###... ###..# ###.## #.#### ######",
+    "#####. .#.... .#..#. .#..#. .#..#. ######",
+    "...... ...... ...... ..#... .###.. #####.",
+)
+_BUSH = "..###... .######. ########"
+_CROWN = "...######... .##########. ############ ..########.."
+_SPACING = 23
+
+
+def draw_scenery(canvas: Canvas, terrain: Terrain, paints: bool) -> None:
+    ground = ground_row(canvas)
+    if terrain.steep:
+        _slope(canvas, ground, terrain.steep, paints)
+    if terrain.ceiling:
+        _trees(canvas, ground, paints)
+    if terrain.rough:
+        _scatter(canvas, ground, _RUINS if paints else ("_|#|_", "T T", "/#\\"), "miss", 4, paints)
+    if terrain.cover:
+        _scatter(canvas, ground, [_BUSH if paints else "&&&"], "frame", 14, paints)
+    if terrain.wind:
+        for gust in range(canvas.width // 14):
+            canvas.put(gust * 14 + gust * 5 % 7, gust * 3 % max(1, ground - 2), "~~-~", "dim")
+    if terrain.gap:
+        _chasm(canvas, ground, terrain.gap, paints)
+
+
+def _scatter(
+    canvas: Canvas, ground: int, shapes: Sequence[str], ink: str, first: int, paints: bool
+) -> None:
+    scale = 1 + (ground >= 14)
+    for rank, x in enumerate(range(first, canvas.width, _SPACING)):
+        shape = shapes[rank % len(shapes)]
+        if paints:
+            rows = [
+                "".join(dot * scale for dot in row) for row in shape.split() for _ in range(scale)
+            ]
+            canvas.pixels(x, 2 * ground - len(rows), rows, ink)
+        else:
+            canvas.put(x, ground - 1, shape, ink)
+
+
+def _slope(canvas: Canvas, ground: int, steepness: int, paints: bool) -> None:
+    """It rises ahead of the runners, on the left."""
+    run = max(1, canvas.width // 2)
+    for x in range(run):
+        rise = round(ground * min(1.6, 0.7 + steepness / 5) * (1 - x / run))
+        if not paints:
+            canvas.put(x, ground - 1 - rise // 2, "_" if x % 4 else "\\", "tuft")
+            continue
+        canvas.pixels(x, 2 * ground - rise, ["#"] * rise, "tuft")
+        for y in range(ground - rise // 2, ground):
+            canvas.put(x, y, " ", paper="tuft")
+
+
+def _trees(canvas: Canvas, ground: int, paints: bool) -> None:
+    for x in range(-3, canvas.width, 11):
+        for y in range(1, ground) if x % 2 else ():
+            canvas.put(x + 5, y, "▐▌" if paints else "||", "tuft")
+        if paints:
+            canvas.pixels(x, x % 2 - 1, _CROWN.split(), "frame")
+        else:
+            canvas.put(x, 0, "(@@@@@@@@@)", "frame")
+
+
+def _chasm(canvas: Canvas, ground: int, metres: int, paints: bool) -> None:
+    width = max(6, min(canvas.width // 3, canvas.width * metres // 400))
+    left = canvas.width * 9 // 20 - width // 2
+    for depth, y in enumerate(range(max(0, ground), canvas.height)):
+        inside = " " * max(0, width - 2 * depth - 2)
+        canvas.put(left + depth, y, f" {inside} " if paints else f"\\{inside}/", "tuft", "pip")
+    canvas.put_centred(left + width // 2, ground - 1, f"{metres} m", "ink bold")

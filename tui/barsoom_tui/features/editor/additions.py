@@ -1,0 +1,51 @@
+"""What can be added to a scenario, ready-made or new."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+
+from barsoom.base.errors import BarsoomError
+from barsoom.base.message import Message, join, say
+from barsoom.scenario.course import stretch_fields
+from barsoom.scenario.keys import RATING_KEYS, pawn_fields
+from barsoom.storage.cast import bundled_cast, bundled_stretches
+from barsoom.storage.folders import newest_first, scenarios_folder
+from barsoom.storage.scenarios import load_scenario
+from barsoom.text.language import Language
+from barsoom.text.telling.ground import features
+from barsoom_tui.kit.dialogs import Search
+from barsoom_tui.kit.picker import Item
+
+Fields = Mapping[str, object]
+# It is given the keys, and whether they still lack a real name.
+Add = Callable[[Fields, bool], object]
+
+
+def pawn_search(tr: Language, add: Add) -> Search:
+    offered: list[tuple[str, Fields]] = [
+        (tr(say("new")), {"name": tr(say("Character"))} | dict.fromkeys(RATING_KEYS, "3.3")),
+        (tr(say("new")), {"name": tr(say("Group")), "speed": "3.3"}),
+        *((tr(say("the cast")), pawn_fields(pawn)) for pawn in bundled_cast()),
+    ]
+    for path in newest_first(scenarios_folder(), ".toml"):
+        with suppress(BarsoomError):
+            earlier = load_scenario(path)
+            offered += [(earlier.title_in(tr.code), pawn_fields(p)) for p in earlier.pawns]
+    items = [
+        Item(str(fields["name"]), partial(add, fields, rank < 2), source)
+        for rank, (source, fields) in enumerate(offered)
+    ]
+    return Search(say("Add a pawn"), items)
+
+
+def ground_search(title: Message, tr: Language, add: Add) -> Search:
+    items = [Item(tr(say("Plain ground")), partial(add, {}, True), tr(say("new")))]
+    items += [
+        Item(
+            tr(join(stretch.told("name"))),
+            partial(add, stretch_fields(stretch), False),
+            tr(join(features(stretch.terrain) or say("moss"))),
+        )
+        for stretch in bundled_stretches()
+    ]
+    return Search(title, items)
