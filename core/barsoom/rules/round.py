@@ -66,7 +66,9 @@ def may_push(meters: Meters, rules: Ruleset) -> bool:
 
 
 def _ground(now: Situation, *features: str) -> list[Part]:
-    felt = felt_in(now.gait, now.terrain) if now.gait else MOSS
+    if not now.gait or now.terrain == MOSS:
+        return []
+    felt = felt_in(now.gait, now.terrain)
     return [(feature, amount) for feature in features if (amount := getattr(felt, feature))]
 
 

@@ -17,7 +17,7 @@ from barsoom.odds.model.positions import pace_table, widest_lead
 from barsoom.odds.model.round import hiding_chances
 from barsoom.odds.sampling.counting import Endings
 from barsoom.odds.sampling.draws import Bits, random_bits, threshold
-from barsoom.odds.sampling.efforts import Effort, first_effort, later_efforts
+from barsoom.odds.sampling.efforts import first_effort, later_efforts
 from barsoom.odds.watch import checkpoint
 from barsoom.rules.harm import Meters
 from barsoom.rules.round import EFFORT, ROUND, Race
@@ -92,6 +92,7 @@ class FastEngine:
         self._pace[QUARRY_ZONE] = QUARRY_ZONE
         self._thresholds = cache(self._tabulate_thresholds)
         self._falls = cache(self._tabulate_falls)
+        self._grounds = cache(self._list_grounds)
         self._hiding = cache(lambda quarry, option: hiding_chances(self.conditions[quarry], option))
         self._guides = {
             quarry.id: [
@@ -243,7 +244,7 @@ class FastEngine:
                 kept = batch.paced.get(pawn, now)
                 after = kept + (after - kept) * self._is_open(batch, pawn)
             batch.conditions[pawn] = after
-        grounds = {pawn: self._grounds(batch, pawn, efforts.get(pawn)) for pawn in self._opponents}
+        grounds = {pawn: self._grounds(pawn, batch.options.get(pawn)) for pawn in self._opponents}
         for pawn in batch.taken:
             if len(grounds[pawn]) > (each := len(efforts[pawn].grounds)):
                 lost[pawn] = lost[pawn] + batch.taken[pawn] * each
@@ -252,15 +253,15 @@ class FastEngine:
             falls = lost.get(pair[0], 0) * table.shape[1] + lost.get(pair[1], 0)
             batch.zones[pair] = table.take(falls * table.shape[2] + batch.zones[pair])
 
-    def _grounds(self, batch: _Batch, pawn: PawnId, effort: Effort | None) -> tuple[Ground, ...]:
+    def _list_grounds(self, pawn: PawnId, options: tuple[Option, ...] | None) -> tuple[Ground, ...]:
         """Those that it may lose. Where options differ in their detour, each has its own set."""
-        if not batch.options:
-            return effort.grounds if effort else tuple(g for _, g in self.outset.prospects[pawn])
-        detours = list(map(self.conditions[pawn].runner.detour, batch.options[pawn]))
+        if not options:
+            return tuple(dict.fromkeys(ground for _, ground in self.outset.prospects[pawn]))
+        detours = list(map(self.conditions[pawn].runner.detour, options))
         return tuple(
             None if lost is None else lost + detour
             for detour in (detours if len(set(detours)) > 1 else detours[:1])
-            for lost in (effort.grounds if effort else (0,))
+            for lost in self.conditions[pawn].grounds
         )
 
     def _effort_rows(self, batch: _Batch, pawn: PawnId) -> Indices:
