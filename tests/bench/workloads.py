@@ -36,6 +36,8 @@ def solving(pursuers):
     chase = (
         load_scenario(EXAMPLE) if pursuers == 1 else scenario([ISSIA | {"gait": "great"}], packs)
     )
+    # Otherwise a sweep over all that was imported may or may not fall within the time.
+    gc.collect()
     started = perf_counter()
     lane = chase_odds(position(chase)).lanes[0]
     assert lane.exact
@@ -45,6 +47,7 @@ def solving(pursuers):
 def iterating():
     from tests import peer
 
+    gc.collect()
     started = perf_counter()
     escape, _ = peer.after_rounds(30)
     return 1000 * (perf_counter() - started), escape
