@@ -33,5 +33,5 @@ def with_gait(state: State, gait: GaitChoice) -> State:
     for pawn in pawns.values():
         free = pawn.id in state.lanes and not state.passenger_of(pawn.id)
         if free and isinstance(pawn, Character) and gait in (*pawn.gaits, "best"):
-            pawns[pawn.id] = replace(pawn, gait=gait)
+            pawns[pawn.id] = replace(pawn, gait=gait, unaware=pawn.unaware and pawn.gait == gait)
     return replace(state, pawns=pawns)

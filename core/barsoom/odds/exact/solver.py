@@ -39,6 +39,7 @@ class Solution:
         self._open = space.positions.open
         self._round = cache(lambda options: Round(space, options))
         self._hiding = cache(lambda option: Hiding(space, option))
+        self._unaware = cache(lambda axes: Solution(space, itinerary.without(axes), harm=False))
         self.values = [self._endings()]
         self.policies = [np.zeros((*space.shape, self._open), np.int8)]
         if self.tail:
@@ -113,9 +114,13 @@ class Solution:
     def _step_back(self, stage: Stage) -> None:
         later = self.values[-1]
         values, policies = later.copy(), np.zeros_like(self.policies[0])
+        unknown = frozenset(axis for axis, each in enumerate(stage) if each[0].unknown)
         for block in self.space.blocks_for(later):
             means = self._one_round(stage, later, block)
             policy = self._prefer(stage, np.array([each[..., ESCAPE] for each in means]))
+            if unknown:
+                policy = self._unaware(unknown).policies[len(self.values)][block.where]
+                policy = policy.reshape(block.size, -1)
             self._store(values, block, _choose(means, policy))
             policies[block.where] = policy.reshape(*block.shape, -1)
         self.values.append(values)

@@ -18,7 +18,7 @@ class Option(NamedTuple):
     """One way for a pawn to play a round. A group's gait is never read.
 
     A pursuer that ``waits`` stays on the lost zone. As its last such round ends, it ``appears_on``
-    a zone.
+    a zone. If it is ``unknown``, the quarry chooses as if it would never come.
     """
 
     gait: Gait = "easy"
@@ -26,6 +26,7 @@ class Option(NamedTuple):
     terrain: Terrain = MOSS
     waits: bool = False
     appears_on: int = 0
+    unknown: bool = False
 
     @property
     def effort(self) -> "Option":
@@ -63,15 +64,32 @@ class Itinerary(NamedTuple):
         stages = dict.fromkeys((*self.stages, *filter(None, [self.tail])))
         return tuple(dict.fromkeys(option for stage in stages for option in stage[axis]))
 
+    def without(self, axes: frozenset[int]) -> "Itinerary":
+        """With these pursuers waiting for ever."""
+
+        def blind(stage: Stage) -> Stage:
+            resting = ((RESTING,) if at in axes else each for at, each in enumerate(stage))
+            # An earlier stage may hold other unknown pursuers. Its policy is never read.
+            return tuple((each[0]._replace(unknown=False), *each[1:]) for each in resting)
+
+        return Itinerary(
+            tuple(map(blind, self.stages)), self.tail and blind(self.tail), self.last_round
+        )
+
     def efforts(self, axis: int) -> tuple[Option, ...]:
         return tuple(dict.fromkeys(option.effort for option in self.options(axis)))
 
 
 def itinerary_of(state: State, pawns: Sequence[Pawn], refuge: bool = True) -> Itinerary:
-    """From the round under way. A lane that is reopened past the refuge has that one round."""
+    """From the round under way, the quarry first. A lane that reopened past the refuge has one round."""
 
     def stage(number: int) -> Stage:
-        return tuple(options_of(state, pawn, number) for pawn in pawns)
+        options = tuple(options_of(state, pawn, number) for pawn in pawns)
+        if not (isinstance(quarry := pawns[0], Character) and quarry.unaware and options[0][1:]):
+            return options
+        return tuple(
+            (each[0]._replace(unknown=True),) if each[0].waits else each for each in options
+        )
 
     first = state.whole_rounds + 1
     if refuge and state.rules.refuge_round:
