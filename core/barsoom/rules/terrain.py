@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from barsoom.rules.gaits import LONGEST_LEAP, Gait, speed_of_leap
+from barsoom.rules.gaits import LONGEST_LEAP, Gait, Stride, speed_of_leap
 from barsoom.rules.ratings import Ladder, Rating
 from barsoom.rules.ruleset import Ruleset
 
@@ -27,6 +27,14 @@ def under_ceiling(speed: Rating, terrain: Terrain, ladder: Ladder) -> Rating:
     if not terrain.ceiling:
         return speed
     return min(speed, speed_of_leap(LENGTH_PER_HEIGHT * terrain.ceiling), key=ladder.__getitem__)
+
+
+def ducking(leap: Stride, terrain: Terrain) -> Stride:
+    """As much of a leap as fits under the ceiling."""
+    if not terrain.ceiling or (leap.height or 0) <= terrain.ceiling:
+        return leap
+    length = LENGTH_PER_HEIGHT * terrain.ceiling
+    return Stride(speed_of_leap(length), terrain.ceiling, length)
 
 
 def group_leap(speed: Rating, ladder: Ladder) -> int:

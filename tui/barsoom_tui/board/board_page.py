@@ -37,6 +37,8 @@ class Rows(NamedTuple):
 class BoardPage(TablePage):
     """The track, the dice, the pawns and the log, above what ``below`` adds."""
 
+    READS_ALOUD = False
+
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
         self.stage = Stage()
@@ -46,7 +48,7 @@ class BoardPage(TablePage):
         self.pawns = PawnsPanel()
         self.story = LogPanel()
         self.ground = [GroundPanel()] if viewer.view.course else []
-        self.scene = [ScenePanel()] if viewer.view.course else []
+        self.scene = [ScenePanel()] if viewer.view.course and self.READS_ALOUD else []
         self.middle = Horizontal(self.dice, self.next_dice, *self.scene, self.pawns, classes="row")
         self._laid_out: object = None
 
@@ -98,7 +100,8 @@ class BoardPage(TablePage):
         view = self.board.view
         # As a round begins, its text takes the place of some dice.
         reading = bool(
-            view.is_choosing
+            self.scene
+            and view.is_choosing
             and view.stretch
             and not self.board.typed
             and any(read_out(view.stretch))

@@ -10,6 +10,7 @@ from barsoom.base.message import say
 from barsoom.chase import events as e
 from barsoom.chase.views import PawnView
 from barsoom.rules.gaits import Stride
+from barsoom.rules.terrain import ducking
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom_tui.board.moon import draw_moon, ground_row
 from barsoom_tui.board.panel import BoardPanel
@@ -182,6 +183,8 @@ class Stage(BoardPanel):
         pose: Pose = "run"
         if own:
             stride = own.strides.get(own.gait)
+            if stride and board.view.stretch:
+                stride = ducking(stride, board.view.stretch.terrain)
             pose = "stand" if not moving else "fly" if own.gait == "fly" else "leap"
             if own.carried_by is not None:
                 pose = "fly"

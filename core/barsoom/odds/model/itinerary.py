@@ -81,7 +81,7 @@ class Itinerary(NamedTuple):
 
 
 def itinerary_of(state: State, pawns: Sequence[Pawn], refuge: bool = True) -> Itinerary:
-    """From the round under way, the quarry first. A lane that reopened past the refuge has one round."""
+    """From the round under way, the quarry first. A lane reopened past the refuge has one round."""
 
     def stage(number: int) -> Stage:
         options = tuple(options_of(state, pawn, number) for pawn in pawns)

@@ -13,6 +13,8 @@ from barsoom_tui.shell.hosting import Hosting
 
 
 class LivePage(BoardPage):
+    READS_ALOUD = True
+
     def __init__(self, viewer: Viewer, host: Hosting | None) -> None:
         super().__init__(viewer)
         self.host = host
