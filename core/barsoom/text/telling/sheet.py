@@ -18,9 +18,10 @@ from barsoom.text.language import Language
 
 
 def sheet(scenario: Scenario) -> dict[str, Any]:
-    """The JSON of ``sheet``."""
-    state = initial_state(scenario, 0)
-    return {"title": scenario.title, "pawns": [_pawn(state, pawn) for pawn in scenario.pawns]}
+    """The JSON of ``sheet``, on plain moss and with every ambush sprung."""
+    pawns = tuple(replace(pawn, joins=None) for pawn in scenario.pawns)
+    state = initial_state(replace(scenario, pawns=pawns), 0)
+    return {"title": scenario.title, "pawns": [_pawn(state, pawn) for pawn in pawns]}
 
 
 def _pawn(state: State, pawn: Pawn) -> dict[str, Any]:
