@@ -82,7 +82,8 @@ class PlainGame:
             odds.live(state, each, True) for each in quarries if self.viewer.may_see_odds(each)
         ]
         lines = live_table(shown, self.tr) if shown else []
-        lines += [self.tr(words.ODDS_WITHHELD)] * (len(shown) < len(quarries))
+        withheld = (each for each in quarries if not self.viewer.may_see_odds(each))
+        lines += dict.fromkeys(self.tr(self.viewer.why_no_odds(each)) for each in withheld)
         return lines + self._choices(None)
 
     def _choices(self, pawn: PawnId | None) -> list[str]:

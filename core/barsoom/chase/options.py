@@ -17,7 +17,7 @@ from barsoom.rules.round import EFFORT, HIDE, PACE, after_push
 from barsoom.rules.tactics import AIMED
 from barsoom.rules.terrain import Terrain
 from barsoom.scenario.course import way_word
-from barsoom.scenario.pawns import Character, PawnId, leap_of
+from barsoom.scenario.pawns import Character, PawnId
 
 Choice = SetKey | Declare | ChooseWay
 
@@ -34,9 +34,7 @@ class Upshot(NamedTuple):
     """What a round asks of a character. With no pace ``dice``, it hides or does not run."""
 
     dice: int
-    leap: int | None
     detour: int
-    capped: bool
     needs: tuple[Need, ...]
 
 
@@ -120,13 +118,12 @@ def _upshot(state: State, who: PawnId) -> Upshot | None:
     if not state.pacing or not (roll := owed_by(state, pawn)):
         return None
     if roll.kind != PACE.name:
-        return Upshot(0, None, 0, False, (Need(HIDE, roll.targets[0].total, False),))
+        return Upshot(0, 0, (Need(HIDE, roll.targets[0].total, False),))
     now = situation(state, pawn)
     if state.tactic(pawn) == "push":
         now = replace(now, meters=after_push(now.meters, state.rules))
     needs = tuple(_need(test, check) for test in EFFORT.tests if (check := test.check(now)))
-    leap = leap_of(pawn, state.gait(pawn), state.rules.ladder)
-    return Upshot(roll.dice, leap, state.detour(pawn), roll.capped, needs)
+    return Upshot(roll.dice, state.detour(pawn), needs)
 
 
 def _need(test: Test, check: Check) -> Need:

@@ -269,7 +269,9 @@ def _character_view(state: State, pawn: Character, secrets: bool) -> CharacterVi
         tactic=state.tactic(pawn),
         aim=turn.aim if turn.aim in state.pawns else None,
         decided=turn.chosen or turn.rolled or not runs,
-        prefers=prefers[1] if prefers and prefers[0] == state.next_fork else None,
+        prefers=prefers[1]
+        if state.opponents(pawn) and prefers and prefers[0] == state.next_fork
+        else None,
     )
 
 

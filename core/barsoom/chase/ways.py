@@ -7,12 +7,14 @@ from barsoom.base.message import say
 from barsoom.chase import events as e
 from barsoom.chase.commands import ChooseWay, SetStretch
 from barsoom.chase.decision import Decision
-from barsoom.scenario.course import find_way, set_stretch
+from barsoom.scenario.course import find_way, set_stretch, stretch_in
 
 
 def choose_way(decision: Decision, command: ChooseWay) -> None:
     state = decision.state
     if not (number := state.next_fork):
+        if (here := stretch_in(state.course, state.round)) and here.ways:
+            raise IllegalCommandError(say("Too late: dice have been rolled."))
         raise IllegalCommandError(say("No fork lies ahead."))
     way = find_way(state.course[number - 1], command.way)
     if command.pawn is None:

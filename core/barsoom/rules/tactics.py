@@ -26,7 +26,7 @@ TACTIC_NAMES: Mapping[str, Message] = {
     "push": say("push"),
     "help": say("lend a hand"),
     "hinder": say("hinder"),
-    "hide": say("take cover"),
+    "hide": say("hide here"),
     "stand": say("stand"),
     "none": say("no tactic"),
 }

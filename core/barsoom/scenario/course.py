@@ -1,5 +1,6 @@
 """The course: one stretch of ground for each round. Each key has its entry here."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Annotated
@@ -8,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
-from barsoom.base.keys import Key, Keys, Number, OrNone, Text, is_nothing, keys_of
+from barsoom.base.keys import Key, Keys, Number, OrNone, Rules, Text, is_nothing, keys_of
 from barsoom.base.message import Bilingual, Message, say
 from barsoom.base.reading import Vocabulary, quote, read_integer, unaccented
 from barsoom.rules.terrain import MOSS, Terrain
@@ -19,6 +20,12 @@ FEWEST_WAYS, MOST_WAYS = 2, 4
 COURSE_WORDS = Vocabulary({"course": "parcours"})
 WAYS_WORDS = Vocabulary({"ways": "voies chemins"})
 SECRET_KEYS = ("note", "note_fr")
+
+
+class _Metres(Number):
+    def read(self, value: object, rules: Rules) -> int:
+        return super().read(re.sub(r"(?i)(?<=\d)\s*m\s*$", "", str(value)), rules)
+
 
 _NAME, _TEXT, _HARDSHIP = Text(60), Text(2000, lines=True), Number(0, 6)
 _GAPS = (20, 30, 40, 50, 60, 70, 80, 100, 130, 200)
@@ -33,11 +40,11 @@ class Stretch(Struct, frozen=True, kw_only=True, omit_defaults=True):
     wind: Annotated[int, Key(say("Wind"), "vent", _HARDSHIP)] = 0
     steep: Annotated[int, Key(say("Steep"), "pente raide", _HARDSHIP)] = 0
     gap: Annotated[
-        int | None, Key(say("Gap, in metres"), "brèche gouffre", OrNone(Number(5, 1000, _GAPS)))
+        int | None, Key(say("Gap, in metres"), "brèche gouffre", OrNone(_Metres(5, 1000, _GAPS)))
     ] = None
     ceiling: Annotated[
         int | None,
-        Key(say("Ceiling, in metres"), "plafond", OrNone(Number(3, 60, (5, 10, 15, 25, 35, 50)))),
+        Key(say("Ceiling, in metres"), "plafond", OrNone(_Metres(3, 60, (5, 10, 15, 25, 35, 50)))),
     ] = None
     cover: Annotated[int | None, Key(say("Cover"), "couvert abri", OrNone(Number(2, 9)))] = None
     text: Annotated[str, Key(say("Text to read"), "texte", _TEXT)] = ""

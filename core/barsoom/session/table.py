@@ -149,7 +149,7 @@ class Table:
 
     def submit(self, order: Order, seat: Seat = GM, token: int | None = None) -> None:
         """Applies all of the order, or raises and applies none of it."""
-        self._check_seat(order, seat)
+        self.check_seat(order, seat)
         if isinstance(order, RollDice) and token not in (None, self.tokens.get(order.pawn)):
             raise TooLateError
         self._commit(self._entries(seat.signed(order)))
@@ -185,7 +185,7 @@ class Table:
         for listener in list(self.odds_listeners):
             listener()
 
-    def _check_seat(self, order: Order, seat: Seat) -> None:
+    def check_seat(self, order: Order, seat: Seat) -> None:
         if not seat.allows(order):
             if seat.role == "spectator":
                 raise IllegalCommandError(say("A spectator only watches."))

@@ -5,7 +5,7 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from barsoom.base.errors import InvalidInputError
+from barsoom.base.errors import IllegalCommandError, InvalidInputError
 from barsoom.base.message import Message, say
 from barsoom.chase.commands import Add, RollDice
 from barsoom.chase.history import Moment, Order, Reroll
@@ -19,6 +19,7 @@ from barsoom.scenario.pawns import PawnId
 from barsoom.session.seats import GM, Seat
 from barsoom.session.table import Table, ThinkingError, TooLateError
 from barsoom.storage.cast import with_cast
+from barsoom.text import words
 from barsoom.text.parsing.line_reader import LineReader, MissingWordError, pawn_named
 from barsoom.text.parsing.lines import Ask, readings
 from barsoom.text.parsing.typed_dice import looks_like_dice, read_dice
@@ -194,9 +195,24 @@ class Viewer:
         )
         state = state if self.secrets else without_ambushes(state)
         return [
-            offer._replace(lanes=tuple(filter(self.may_see_odds, offer.lanes)))
+            self._as_offered_here(offer, pawn)
             for offer in (way_offers(state) if pawn is None else offers(state, pawn))
         ]
+
+    def why_no_odds(self, quarry: PawnId) -> Message:
+        if not self.table.forecast.enabled or self._is_in_audience(quarry):
+            return words.ODDS_WITHHELD
+        if self.view.rules.odds_for == "gm":
+            return say("The GM keeps the odds hidden.")
+        return say("The odds are shown once the choice is made.")
+
+    def _as_offered_here(self, offer: Offer, pawn: PawnId | None) -> Offer:
+        try:
+            if pawn and self.seat.plays(pawn):
+                self.table.check_seat(offer.choice, self.seat)
+        except IllegalCommandError as error:
+            return offer._replace(refusal=error.problems[0], lanes=())
+        return offer._replace(lanes=tuple(filter(self.may_see_odds, offer.lanes)))
 
     def _is_in_audience(self, quarry: PawnId) -> bool:
         """A player goes by their own choice, and other eyes by the quarry's."""

@@ -48,6 +48,8 @@ def _stretch(
             key, value = WAYS_WORDS.find(typed) or STRETCH_KEYS.read_key(typed), table[typed]
             if spelt.setdefault(key, typed) != typed:
                 raise InvalidInputError(say("This key is given twice. Keep one."))
+            if key == "way" and isinstance(value, list | Mapping):
+                raise InvalidInputError(say("Each way starts with [[course.ways]]."))
             if key != "ways":
                 stretch = with_stretch_key(stretch, key, value)
             elif is_way:

@@ -52,7 +52,7 @@ def caution(who: Persona, careless: bool) -> Message:
 def option(gait: str, tactic: str | None) -> Message:
     """What the gait best takes in one round."""
     if tactic == "push":
-        return say("{gait}, pushing", gait=GAITS[gait])
+        return say("{gait} and a push", gait=GAITS[gait])
     return TACTICS[tactic] if tactic else GAITS[gait]
 
 

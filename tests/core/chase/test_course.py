@@ -58,7 +58,7 @@ def test_the_way_is_the_first_until_it_is_changed_and_is_fixed_by_a_roll():
     game.play("set course.1.way 1", "set course.1.gap 60", "111")
     assert game.table.state.terrain.gap == 60
     for line in ("way wood", "set course.1.way wood"):
-        with pytest.raises(InvalidInputError, match=r"No fork|Too late"):
+        with pytest.raises(InvalidInputError, match="Too late"):
             game.play(line)
 
 

@@ -115,6 +115,8 @@ def test_the_gm_says_who_sees_the_odds(audience, before, after):
     game = party(odds_for=audience)
     player = Viewer(game.table, Seat("player", 1))
     assert player.may_see_odds(1) == any(each.lanes for each in player.offers(1)) == before
+    best = next(each for each in player.offers(1) if getattr(each.choice, "value", "") == "best")
+    assert bool(best.refusal) != before
     player.enter("tactic Issia none")
     assert (player.may_see_odds(1), game.viewer.may_see_odds(1)) == (after, True)
     with pytest.raises(InvalidInputError, match="Only the GM"):

@@ -15,7 +15,8 @@ from barsoom.storage.drafts import ScenarioDraft
 from barsoom.storage.saves import read_save
 from barsoom.storage.scenarios import parse_scenario
 from barsoom.storage.writing import scenario_toml
-from tests.support import FIXTURES, FORK, GWORLS, ISSIA, Game, scenario, toml
+from barsoom.text.telling.sheet import sheet
+from tests.support import FIXTURES, FORK, GWORLS, ISSIA, KICKAHA, Game, scenario, toml
 
 SAVES = FIXTURES / "saves"
 FRENCH = """
@@ -23,7 +24,7 @@ FRENCH = """
 Nom = "Fork"
 [[Parcours.voies]]
 nom = "Canyon"
-"Brèche" = "40"
+"Brèche" = "40 m"
 [[Parcours.voies]]
 nom = "The Wood"
 PLAFOND = 15.0
@@ -61,6 +62,12 @@ def test_a_mistake_is_named_at_its_line(keys, cause, line):
 def test_a_course_is_written_as_it_is_read():
     chase = vary(load_scenario("canyon-road"), {"course.3.way": "wood"})
     assert parse_scenario(scenario_toml(chase), "again") == chase
+
+
+def test_a_character_in_ambush_has_its_sheet():
+    pawns = sheet(scenario(pursuers=[KICKAHA | {"joins": 2}, GWORLS]))["pawns"]
+    assert [pawn["name"] for pawn in pawns] == ["Issia", "Kickaha", "Gworls"]
+    assert list(pawns[0]["gaits"]["easy"]["needs"]) == ["Kickaha", "Gworls"]
 
 
 def test_the_deck_is_in_both_languages():

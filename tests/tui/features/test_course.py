@@ -40,7 +40,7 @@ async def test_the_picker_says_what_each_choice_does_here_and_what_it_is_worth()
         assert re.search(r"easy leaps .*footing needs 3 +56%", gm.text)
         assert re.search(r"great leaps .*footing needs 6 .* 67%", gm.text)
         assert re.search(r"the best gait .* 82% +82%", gm.text)
-        assert re.search(r"× take cover +There is no cover here", gm.text)
+        assert re.search(r"× hide here +There is no cover here", gm.text)
         await gm.press("down", "space", "down", "down", "down", "enter")
     assert (game["Issia"]["gait"], game["Issia"]["tactic"], game.pending[2]) == ("great", "push", 6)
 
@@ -108,7 +108,7 @@ async def test_a_players_screens_are_the_same_with_and_without_an_ambush():
 def test_plain_mode_lists_the_choices_and_the_ways():
     plain = PlainGame(example("ambush").viewer, language("en"))
     assert "For the choices of Issia: odds Issia" in plain.opening()
-    assert "- take cover: There is no cover here." in plain.answer(Ask("odds", "Issia"))
+    assert "- hide here: There is no cover here." in plain.answer(Ask("odds", "Issia"))
     assert "Issia 67%" in plain.answer(Ask("odds"))[-1]
 
 

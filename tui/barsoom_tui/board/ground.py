@@ -56,7 +56,16 @@ class GroundPanel(BoardPanel):
             spans.append((f" › {number} ", "accent"))
             spans += [(f"{fit(name, 12) if brevity else name} ", "ink")] if brevity < 2 else []
             spans.append(
-                (tr(join(marks[:1] if brevity == 3 else marks)), "dim" if brevity < 2 else "ink")
+                (
+                    tr(
+                        join(
+                            join(marks[0], "…", separator="")
+                            if brevity == 3 and marks[1:]
+                            else marks
+                        )
+                    ),
+                    "dim" if brevity < 2 else "ink",
+                )
             )
         refuge = view.rules.refuge_round
         if len(shown) < len(coming):

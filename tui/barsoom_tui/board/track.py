@@ -94,6 +94,8 @@ class TrackPanel(BoardPanel):
             return [{}]
         by_zone: dict[int, list[PawnId]] = defaultdict(list)
         for pursuer, zone in pawn.lane.zones.items():
+            if pursuer in pawn.lane.missed and zone >= self.board.view.rules.lost_zone:
+                continue
             by_zone[zone].append(pursuer)
         abreast = max(1, self._gap - (3 if self._gap >= 4 else 1))
         rows: list[Stacks] = [{}]

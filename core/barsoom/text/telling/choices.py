@@ -83,7 +83,7 @@ def _effects(offer: Offer, view: View) -> Iterator[Message]:
         case SetKey(value="best"):
             yield say("the solver chooses in each round")
         case Declare(tactic="stand"):
-            yield say("caught at once; the captor loses {n} {n:zone|zones}", n=rules.stand_zones)
+            yield say("caught, but holds them {n} {n:zone|zones} back", n=rules.stand_zones)
         case _ if not upshot:
             yield say("from the next roll for pace")
         case _ if not upshot.dice:
@@ -100,8 +100,7 @@ def _effects(offer: Offer, view: View) -> Iterator[Message]:
 
 
 def _gait_effects(upshot: Upshot, view: View) -> Iterator[Message]:
-    dice = words.count_dice(upshot.dice)
-    yield say("only {dice}", dice=dice) if upshot.capped else dice
+    yield words.count_dice(upshot.dice)
     if upshot.detour:
         yield say("too short: −{n} {n:zone|zones}", n=upshot.detour)
     elif view.stretch and view.stretch.terrain.gap:

@@ -68,7 +68,7 @@ def features(terrain: Terrain) -> list[Message]:
 
 def what_it_does(stretch: Stretch, rules: Ruleset) -> Message:
     if stretch.ways and stretch.way is None:
-        return say("a fork: {ways}", ways=join(*way_names(stretch), separator=" / "))
+        return say("a fork ({ways})", ways=join(*way_names(stretch), separator=" / "))
     return effects(stretch.terrain, rules)
 
 

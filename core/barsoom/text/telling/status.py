@@ -59,7 +59,7 @@ def choices_due(view: View, roll: Roll) -> list[Message]:
     lines = []
     if view.awaits_way and view.stretch:
         ways = join(*way_names(view.stretch), separator=" | ")
-        lines.append(say("A fork. To choose: way {ways}", ways=ways))
+        lines.append(say("At this fork, type: way {ways}", ways=ways))
     if own and view.is_choosing and not own.decided:
         lines.append(say("For the choices of {who}: odds {name}", who=pawn.persona, name=name))
     if own and own.arriving and not own.careless:

@@ -130,6 +130,7 @@ class ChoiceMenu(Menu):
                 else say("You show which way you prefer. The GM sets it.")
             )
             yield tr(who), "dim"
+            yield tr(offer_effect(self._offers[self._at], view)), "ink"
             return
         place = []
         if view.stretch:
@@ -137,7 +138,9 @@ class ChoiceMenu(Menu):
         yield tr(join(view.pawns[self._page].name, *place[:1], separator=" · ")), "ink bold"
         offer = self._offers[self._at]
         yield tr(offer_effect(offer, view)), "bad" if offer.refusal else "ink"
-        if self._best and self._best[self._at]:
+        if view.pawns[self._page].lane and not self.viewer.may_see_odds(self._page):
+            yield tr(self.viewer.why_no_odds(self._page)), "dim"
+        elif self._best and self._best[self._at]:
             yield tr(both_chances(self._kept[self._at], self._best[self._at])), "accent"
 
     def _items(self) -> list[Item]:

@@ -73,12 +73,14 @@ class OddsReader(Reader):
             yield (tr(words.WORKING), "dim")
         for quarry, fault in viewer.odds_faults().items():
             yield (tr(join(viewer.view.pawns[quarry].name, fault, separator=": ")), "bad")
-        if viewer.view.has_choices or viewer.view.rules.odds_for != "everyone":
+        if self.chase.is_gm and (
+            viewer.view.has_choices or viewer.view.rules.odds_for != "everyone"
+        ):
             yield (tr(rulebook(viewer.view.rules)["odds_for"].text), "gm")
         if viewer.view.waiting:
             yield (tr(say("Your odds count the ambush. The players' do not.")), "gm")
-        if allowed != quarries:
-            yield (tr(words.ODDS_WITHHELD), "gm")
+        reasons = (tr(viewer.why_no_odds(each)) for each in quarries if each not in allowed)
+        yield from inked(dict.fromkeys(reasons), "gm")
         moment, details = self._details
         for now, best in details if allowed and moment is viewer.moment else ():
             if best.best:

@@ -80,6 +80,8 @@ class ChaseScreen(LivePage):
 
     def fill(self) -> None:
         super().fill()
+        if words.AWAITS_WAY in self.prompt.notice[0] and not self.viewer.view.awaits_way:
+            self.prompt.tell()
         self.board.typed = self.prompt.dice_begun(self.viewer)
         if self.host and self.is_gm:
             self.board.online = frozenset(seat.pawn for seat in self.host.online)
@@ -258,7 +260,7 @@ class ChaseScreen(LivePage):
             if roll and roll.kind == "learning":
                 keys.append(say("{key} to switch or stop", key=self._key("learn")))
             hint.append((self.tr(join(*keys, separator=" · ")), "dim"))
-        elif self.viewer.view.is_choosing and self.viewer.seat.role != "spectator":
+        elif self.viewer.view.is_choosing and roll:
             hint = [(self.tr(self._invitation()), "gm")]
         elif not self.viewer.view.owed and self.viewer.seat.role != "spectator":
             hint = [(self.tr(say("Enter shows the ending.")), "dim")]

@@ -55,6 +55,8 @@ class Fields:
             stretch = scenario.course[self.subject.stretch]
             stretch = (stretch, *stretch.ways)[self.subject.way]
             told = [what_it_does(stretch, scenario.rules), *(ln.text for ln in read_out(stretch))]
+            if stretch.cover and "hide" not in scenario.rules.tactics:
+                told.insert(1, say("Its cover is of no use until the house rules allow hiding."))
             if 0 < scenario.rules.refuge_round <= self.subject.stretch:
                 told.insert(0, say("The refuge comes first: this stretch is never reached."))
             return inked(map(self.tr, told))
