@@ -108,7 +108,7 @@ class PagedApp(TenantApp):
         A slow line delivers keys in bursts, and Textual would hand them all to the screen that
         was in front when the burst began.
         """
-        if isinstance(event, events.MouseDown) and self.pages:
+        if isinstance(event, events.MouseDown) and self.pages and not event.is_forwarded:
             self.pages[-1].point(event.screen_offset)
         if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
