@@ -1,7 +1,7 @@
 """Random scenarios that vary every rule, and random lines to play in them."""
 
 from barsoom.base.errors import InvalidInputError
-from tests.support import scenario
+from tests.support import scenario, steps_until
 
 _RUNGS = ("3.2", "3.3", "3.4", "3.5", "3.6")
 _MASTERIES = ("untrained", "normal", "near-perfect", "perfect")
@@ -112,7 +112,19 @@ def random_lines(random, names):
             f"set {one} joins {pick(('none', '2', '4'))}",
             f"set rules.exhaustion_penalty {pick(('0 1', '0 1 1 2 2 3'))}",
         ],
-        "modifier": [f"modifier {one} {random.randint(-1, 2)}"],
+        "modifier": [
+            f"modifier {pick((one, side, 'all'))} {random.randint(-1, 2)} "
+            + pick(("", "mud rounds=2"))
+        ],
+        "amend": [
+            f"amend {one} {pick(('', 'pace', 'footing'))} {''.join(random.choices('1136', k=size))}"
+            for size in (2, 3, 4, 5)
+        ],
+        "others": ["others"],
+        "hold": ["hold"],
+        "go": ["go"],
+        "test": [f"test {one} {pick(('agility', 'speed'))} 3.4"],
+        "say": ["say Run!"],
         "force": [f"force {pick(('catastrophic', 'failure', 'partial', 'perfect'))}"],
         "learn": [f"learn {one} {pick(('leap', 'flight', 'stop'))}"],
         "carry": [f"carry {one} {other}", f"carry Phtie {names[0]}"],
@@ -136,12 +148,19 @@ def play_random_line(game, random):
     # Carrying is only legal between rounds, and would otherwise hardly ever be met.
     rare = ["carry", "drop"] * 4 if "Phtie" in names and not game.viewer.view.mid_round else []
     rare += ["tactic"] * 12 if game.viewer.view.is_choosing else []
-    verb = random.choice([*lines, *rare, "set", "set", "reroll", "reroll", *[""] * 8])
+    verb = random.choice(
+        [*lines, *rare, "set", "set", "reroll", "reroll", *["amend"] * 5, *[""] * 12]
+    )
     line, before = random.choice(lines.get(verb, [""])), game.table.history.head
     try:
         game.viewer.enter(line)
     except InvalidInputError:
         assert game.table.history.head is before, line
         return None
+    for _ in steps_until(lambda: not game.viewer.amending):
+        if game.viewer.amending[1].question:
+            game.viewer.enter("")
+        else:
+            game.viewer.confirm_amendment()
     game.viewer.sixes = None
     return verb

@@ -19,6 +19,7 @@ from barsoom.session import odds
 from barsoom.session.table import Table, seed_or_fresh
 from barsoom.session.viewer import Viewer
 from barsoom.text.language import LANGUAGES, language
+from barsoom.text.telling.amendments import question_lines
 from barsoom.text.telling.chronicle import story
 from barsoom.text.telling.status import summary
 
@@ -30,6 +31,7 @@ class Chase:
 
     def __init__(self, table: Table) -> None:
         self._table = table
+        self._amending: Viewer | None = None
 
     @classmethod
     def start(
@@ -44,11 +46,17 @@ class Chase:
 
     def play(self, line: str = "") -> None:
         """An empty line makes the pending roll. Others are like ``6351`` or ``undo``."""
-        viewer = Viewer(self._table)
-        if viewer.enter(line):
-            raise InvalidInputError(say("This line asks a question. Use status() or story()."))
+        viewer, self._amending = self._amending or Viewer(self._table), None
+        try:
+            if viewer.enter(line):
+                raise InvalidInputError(say("This line asks a question. Use status() or story()."))
+        finally:
+            self._amending = viewer if viewer.amending else None
         if viewer.sixes:
             raise viewer.sixes
+        if viewer.amending:
+            # The next line answers it.
+            raise InvalidInputError(*question_lines(viewer.amending[1], secrets=True))
 
     def play_out(self, *, max_rounds: int = MAX_ROUNDS) -> None:
         """Roll until the chase ends, or for that many more rounds."""

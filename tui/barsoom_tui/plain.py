@@ -14,6 +14,7 @@ from barsoom.text.language import Language
 from barsoom.text.parsing.line_reader import pawn_named
 from barsoom.text.parsing.lines import Ask, help_lines
 from barsoom.text.rulebook.book import require_rules, rule_lines
+from barsoom.text.telling.amendments import question_lines
 from barsoom.text.telling.choices import offer_lines, who_has_chosen
 from barsoom.text.telling.course_events import read_out
 from barsoom.text.telling.figures import live_table
@@ -48,6 +49,8 @@ class PlainGame:
             lines += map(self.tr, self._story())
         except Exception as error:
             lines.append(self.tr(log_fault(error)))
+        lines += map(self.tr, self.viewer.remarks)
+        self.viewer.remarks = []
         pending = list(map(self.tr, self._pending()))
         if lines or prompt_again or pending != self._prompted:
             lines += pending
@@ -99,16 +102,25 @@ class PlainGame:
         while told.depth >= len(history.path) or history.path[told.depth] is not told:
             undone.append(told)
             told = history.moments[told.action.parent]
-        for moment in undone:
+        # An amendment plays most of it again, and names what it drops.
+        amended = history.head.action.replaces is not None and not history.head.rolled
+        for moment in () if amended else undone:
             if name := headline(self.viewer.scene(moment)):
                 yield say("Undone: {action}", action=name)
         for moment in history.path[told.depth + 1 :]:
-            for line in narrate(self.viewer.scene(moment)):
+            for line in narrate(self.viewer.scene(moment)) + self.viewer.own_news(moment):
                 yield join("—", line.text, "—") if line.tone == "heading" else line.text
 
     def _pending(self) -> Iterator[Message]:
         viewer, view = self.viewer, self.viewer.view
-        if viewer.sixes:
+        if viewer.table.on_hold and viewer.seat.role == "gm":
+            yield say("The players' rolls are on hold. To lift it: go")
+        if viewer.amending:
+            yield from question_lines(viewer.amending[1], viewer.secrets)
+            yield say("Type the dice, or an empty line to roll them. undo gives it up.")
+        elif viewer.table.on_hold and viewer.seat.role != "gm" and view.owed:
+            yield words.ON_HOLD
+        elif viewer.sixes:
             yield from viewer.sixes.problems
         elif view.phase == "over":
             yield from status(view)

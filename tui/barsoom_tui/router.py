@@ -29,7 +29,7 @@ class Router:
     def resume(self, save: Path) -> Page:
         from barsoom_tui.features.chase.opening import resume
 
-        return resume(save)
+        return resume(save, hosts_again=True)
 
     def branch(self, viewer: Viewer, news: Message) -> Page:
         from barsoom_tui.features.chase.screen import ChaseScreen
@@ -81,5 +81,5 @@ class Router:
     def tour(self) -> Page:
         raise IllegalCommandError(_NOT_HERE)
 
-    def host(self, table: Table, code: str) -> Hosting:
+    def host(self, table: Table, code: str, kept_as: str) -> Hosting:
         raise IllegalCommandError(_NOT_HERE)

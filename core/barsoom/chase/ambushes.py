@@ -23,7 +23,7 @@ def override_waiting(decision: Decision, command: c.Command, pawn: Pawn) -> None
         case c.SetKey() if command.key != "carried_by":
             pawn = with_key(pawn, command.key, command.value, state.rules)
         case c.Modify():
-            pawn = overrides.modified(pawn, command)
+            pawn = overrides.modified(state, pawn, command)
         case c.Split():
             pawn = replace(overrides.other_half(state, pawn, command), id=state.next_ambusher)
         case _:

@@ -16,11 +16,24 @@ class _Command(Struct, frozen=True, omit_defaults=True, tag=True):
 
 
 class RollDice(_Command, frozen=True):
-    """Make a pawn's owed roll, with real dice if they are given."""
+    """Make a pawn's owed roll, with real dice if they are given.
+
+    An amendment gives dice that the app once rolled, which are ``not_real``.
+    """
 
     pawn: PawnId
     dice: Dice | None = None
     reroll: int = 0
+    not_real: bool = False
+
+
+class FreeTest(_Command, frozen=True):
+    """The dice of one of a pawn's ratings, against a rating or a number."""
+
+    pawn: PawnId
+    key: str
+    target: str
+    dice: Dice | None = None
 
 
 class Force(_Command, frozen=True):
@@ -66,9 +79,25 @@ class SetRule(_Command, frozen=True):
 
 
 class Modify(_Command, frozen=True):
+    """With ``rounds``, it ends after that many, the current one included."""
+
     pawn: PawnId
     amount: int
     reason: str = ""
+    rounds: int = 0
+
+
+class ModifySide(_Command, frozen=True):
+    """With no ``side``, both."""
+
+    side: Side | None
+    amount: int
+    reason: str = ""
+    rounds: int = 0
+
+
+class Say(_Command, frozen=True):
+    text: str
 
 
 class Move(_Command, frozen=True):
@@ -111,5 +140,5 @@ class Note(_Command, frozen=True):
 
 Command = (
     RollDice | Force | Learn | SetKey | SetRule | Modify | Move | Carry | Drop | Add | Split
-    | Remove | EndLane | Note | Declare | ChooseWay | SetStretch
+    | Remove | EndLane | Note | Declare | ChooseWay | SetStretch | FreeTest | ModifySide | Say
 )  # fmt: skip

@@ -197,6 +197,29 @@ class RuleChanged(_Event, frozen=True):
     key: str
 
 
+class Tested(_Event, frozen=True):
+    """A free test, which changes nothing."""
+
+    pawn: PawnId
+    key: str
+    target: int
+    dice: Dice
+    quality: Quality
+    origin: Origin = "rolled"
+
+
+class Said(_Event, frozen=True):
+    text: str
+
+
+class Amended(_Event, frozen=True):
+    """It closes the actions that were played again after a roll was corrected."""
+
+    name: str
+    kind: str
+    round: int
+
+
 class Noted(_Event, frozen=True):
     text: str
 
@@ -206,5 +229,5 @@ Event = (
     | Fell | LostGround | Moved | LaneClosed | LaneReopened | LessonChosen | PawnChanged
     | PawnAdded | GroupSplit | PawnRemoved | PickedUp | SetDown | RuleChanged | Noted
     | TacticDeclared | TacticFixed | TacticLapsed | StretchChanged | WayPreferred | WentRound
-    | AmbushSet | AmbushLifted | Appeared
+    | AmbushSet | AmbushLifted | Appeared | Tested | Said | Amended
 )  # fmt: skip

@@ -217,5 +217,8 @@ _RECORDERS: Mapping[type, Callable[[State, Any], State]] = {
     e.PickedUp: _picked_up,
     e.SetDown: _set_down,
     e.RuleChanged: lambda s, ev: replace(s, rules=ev.rules),
+    e.Tested: lambda s, ev: _record(s, ev.pawn, free_tests=s.records[ev.pawn].free_tests + 1),
     e.Noted: lambda s, _: s,
+    e.Said: lambda s, _: s,
+    e.Amended: lambda s, _: s,
 }

@@ -11,7 +11,7 @@ from barsoom.chase.owed import first_owed
 from barsoom.chase.state import Phase, State
 from barsoom.rules.round import EFFORT, PACE, ROUND, Race
 from barsoom.rules.zones import outcome_of, reaches_refuge
-from barsoom.scenario.pawns import Pawn, PawnId
+from barsoom.scenario.pawns import Pawn, PawnId, unmodified
 
 
 def advance(decision: Decision) -> None:
@@ -30,6 +30,7 @@ def advance(decision: Decision) -> None:
             if decision.open_lanes():
                 decision.add(e.RoundBegan(state.round + 1))
                 spring_ambushes(decision)
+                _lift_modifiers(decision)
     if decision.state.phase != "over":
         decision.add(e.PhaseBegan("over"))
 
@@ -63,6 +64,12 @@ def settle_collapses(decision: Decision, among: Container[PawnId]) -> None:
     down = {p.id: None for p in state.pawns.values() if p.id in among and state.collapsed(p)}
     if down:
         _lose_ground(decision, dict.fromkeys(state.pawns, 0) | down)
+
+
+def _lift_modifiers(decision: Decision) -> None:
+    for pawn in decision.state.pawns.values():
+        if pawn.modifier_is_over(decision.state.round):
+            decision.add(e.PawnChanged(unmodified(pawn), "modifier"))
 
 
 def _phase_due(state: State) -> Phase:

@@ -9,10 +9,14 @@ from barsoom.chase.events import Event, Rolled
 from barsoom.chase.evolve import replay
 from barsoom.chase.state import State
 from barsoom.rules.dice import Dice
+from barsoom.scenario.pawns import PawnId
 
 
 class Action(Struct, frozen=True, omit_defaults=True, tag="action"):
-    """One roll or one override. A reroll starts from an earlier parent and ``replaces`` a head."""
+    """One roll or one override.
+
+    A reroll starts from an earlier parent and ``replaces`` a head, as does an amendment's last.
+    """
 
     number: int
     parent: int
@@ -46,8 +50,31 @@ class RollRound(Struct, frozen=True):
     """Roll the rest of the round or of the phase, one action for each roll."""
 
 
+class RollOthers(Struct, frozen=True):
+    """The same, for the pawns that no player holds."""
+
+
+class Hold(Struct, frozen=True):
+    """Whether the players' rolls are refused. It is the table's, and no part of the history."""
+
+    held: bool
+
+
+class Amend(Struct, frozen=True):
+    """New dice for an old roll: that of an ``action``, or else a pawn's latest of a ``kind``.
+
+    ``answers`` are for what the replay has asked so far. With None, the app rolls.
+    """
+
+    dice: Dice
+    action: int | None = None
+    pawn: PawnId | None = None
+    kind: str | None = None
+    answers: tuple[Dice | None, ...] = ()
+
+
 Entry = Action | HeadMove
-Order = Command | Undo | Redo | Rewind | Reroll | RollRound
+Order = Command | Undo | Redo | Rewind | Reroll | RollRound | RollOthers | Hold | Amend
 
 
 class Moment(Struct, frozen=True, eq=False):

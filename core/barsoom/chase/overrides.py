@@ -69,13 +69,24 @@ def set_key(decision: Decision, command: c.SetKey) -> None:
 
 
 def modify(decision: Decision, command: c.Modify) -> None:
-    decision.add(e.PawnChanged(modified(decision.state.pawns[command.pawn], command), "modifier"))
+    decision.add(
+        e.PawnChanged(
+            modified(decision.state, decision.state.pawns[command.pawn], command), "modifier"
+        )
+    )
 
 
-def modified(pawn: Pawn, command: c.Modify) -> Pawn:
+def modify_side(decision: Decision, command: c.ModifySide) -> None:
+    for pawn in decision.state.pawns.values():
+        if command.side in (None, pawn.side):
+            decision.add(e.PawnChanged(modified(decision.state, pawn, command), "modifier"))
+
+
+def modified(state: State, pawn: Pawn, command: c.Modify | c.ModifySide) -> Pawn:
     amount = read_integer(command.amount, -MAX_MODIFIER, MAX_MODIFIER)
     reason = read_text(command.reason, 200) if amount else ""
-    return replace(pawn, modifier=amount, modifier_reason=reason)
+    until = max(1, state.round) + command.rounds - 1 if amount and command.rounds else 0
+    return replace(pawn, modifier=amount, modifier_reason=reason, modifier_until=until)
 
 
 def change_rule(decision: Decision, command: c.SetRule) -> None:
@@ -223,6 +234,12 @@ def note(decision: Decision, command: c.Note) -> None:
     if not (text := read_text(command.text, MAX_NOTE)):
         raise InvalidInputError(say("A note needs some text."))
     decision.add(e.Noted(text))
+
+
+def say_aloud(decision: Decision, command: c.Say) -> None:
+    if not (text := read_text(command.text, MAX_NOTE)):
+        raise InvalidInputError(say("Type what is said."))
+    decision.add(e.Said(text))
 
 
 def change(decision: Decision, event: e.Event) -> None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from barsoom.chase.state import State
-from barsoom.scenario.pawns import Character, Pawn
+from barsoom.scenario.pawns import Character, Pawn, unmodified
 from barsoom.scenario.scenario import Scenario
 
 
@@ -11,7 +11,7 @@ def next_chase(state: State, rest: bool) -> Scenario:
     """The same cast, with its mastery and harm. A rest clears exhaustion, not wounds."""
 
     def carried_over(pawn: Pawn) -> Pawn:
-        pawn = replace(pawn, modifier=0, modifier_reason="", zone=state.start_zone(pawn))
+        pawn = replace(unmodified(pawn), zone=state.start_zone(pawn))
         if not isinstance(pawn, Character):
             return pawn
         exhaustion = 0 if rest else pawn.exhaustion

@@ -79,6 +79,7 @@ class Record(Struct, frozen=True):
     leap_attempts: int = 0
     flight_attempts: int = 0
     falls: int = 0
+    free_tests: int = 0
     # The number of a fork, and the rank of the way that its player would take.
     prefers: tuple[int, int] | None = None
 

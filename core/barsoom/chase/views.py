@@ -35,9 +35,17 @@ _PUBLIC_EVENTS = (
     e.PhaseBegan, e.RoundBegan, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,
     e.LaneClosed, e.LaneReopened, e.LessonChosen, e.PawnRemoved, e.PickedUp, e.SetDown,
     e.RuleChanged, e.GroupSplit, e.TacticDeclared, e.TacticLapsed, e.WayPreferred, e.WentRound,
+    e.Tested, e.Said, e.Amended,
 )  # fmt: skip
 _PUBLIC_KEYS = frozenset(
-    {"id", "side", "modifier", "modifier_reason", *(key.name for key in PAWN_KEYS if key.public)}
+    {
+        "id",
+        "side",
+        "modifier",
+        "modifier_reason",
+        "modifier_until",
+        *(key.name for key in PAWN_KEYS if key.public),
+    }
 )
 
 

@@ -72,6 +72,13 @@ def _ground(now: Situation, *features: str) -> list[Part]:
     return [(feature, amount) for feature in features if (amount := getattr(felt, feature))]
 
 
+def free_check(
+    who: Racer, meters: Meters | None, rating: Rating, target: int, rules: Ruleset
+) -> Check:
+    """Any test that the GM calls for. It has no effect."""
+    return Check(rating, (("modifier", target), *_handicaps(who, meters, rules)))
+
+
 def _breath_check(now: Situation) -> Check | None:
     if not now.gait or not tests_breath(now.gait):
         return None

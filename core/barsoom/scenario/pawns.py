@@ -101,10 +101,15 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
     ] = False
     modifier: int = 0
     modifier_reason: str = ""
+    # The last round in which the modifier counts, or 0 for all.
+    modifier_until: int = 0
 
     @property
     def ambushes(self) -> bool:
         return (self.joins or 1) > 1
+
+    def modifier_is_over(self, number: int) -> bool:
+        return 0 < self.modifier_until < number
 
     @property
     def persona(self) -> Persona:
@@ -259,6 +264,10 @@ def keys_for(kind: type[Pawn], side: Side) -> list[PawnKey]:
         if key.name in kind.__struct_fields__
         and not (key.not_for_the_pursued and side == "pursued")
     ]
+
+
+def unmodified(pawn: Pawn) -> Pawn:
+    return replace(pawn, modifier=0, modifier_reason="", modifier_until=0)
 
 
 def essentials(pawn: Pawn) -> Pawn:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from barsoom.chase.commands import ChooseWay, Declare, RollDice, SetKey
+from barsoom.chase.commands import ChooseWay, Declare, Learn, RollDice, SetKey
 from barsoom.chase.history import Order
 from barsoom.scenario.pawns import PawnId
 
@@ -24,7 +24,7 @@ class Seat(NamedTuple):
     def allows(self, order: Order) -> bool:
         if isinstance(order, ChooseWay):
             return self.role != "spectator"
-        if isinstance(order, RollDice | Declare) or (
+        if isinstance(order, RollDice | Declare | Learn) or (
             isinstance(order, SetKey) and order.key in _PLAYER_KEYS
         ):
             return self.plays(order.pawn)

@@ -5,22 +5,26 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, takewhile
 from pathlib import Path
 
-from barsoom.base.errors import IllegalCommandError
+from barsoom.base.errors import BarsoomError, IllegalCommandError
 from barsoom.base.message import Message, say
+from barsoom.chase.amending import Amendment, amend
 from barsoom.chase.commands import Command, RollDice, SetKey
 from barsoom.chase.decide import begin, decide
 from barsoom.chase.decision import Decision
-from barsoom.chase.events import Event, GaitAdvised
+from barsoom.chase.events import Amended, Event, GaitAdvised
 from barsoom.chase.evolve import replay
 from barsoom.chase.history import (
     Action,
+    Amend,
     Entry,
     HeadMove,
     History,
+    Hold,
     Order,
     Redo,
     Reroll,
     Rewind,
+    RollOthers,
     RollRound,
     Undo,
 )
@@ -37,7 +41,7 @@ from barsoom.session.forecast import Forecast
 from barsoom.session.seats import GM, Seat
 from barsoom.storage.journal import Journal
 from barsoom.storage.saves import Header, encode_line
-from barsoom.text.words import AWAITS_WAY, THINKING
+from barsoom.text.words import AWAITS_WAY, ON_HOLD, THINKING
 
 
 class TooLateError(IllegalCommandError):
@@ -45,7 +49,7 @@ class TooLateError(IllegalCommandError):
         super().__init__(say("That roll has just been made. Nothing was rolled again."))
 
 
-class ThinkingError(IllegalCommandError):
+class ThinkingError(BarsoomError):
     def __init__(self) -> None:
         super().__init__(THINKING)
 
@@ -74,6 +78,9 @@ class Table:
         self.adviser = Adviser(patient, self._notify)
         self._held: list[GaitAdvised] | None = None
         self.revision = 0
+        self.on_hold = False
+        # The pawns whose players have come to this table, even if their line has dropped since.
+        self.players: set[PawnId] = set()
         # Each owed roll has a token that is never used again, so a late answer is known.
         self.tokens: dict[PawnId, int] = {}
         self._prompts: dict[PawnId, object] = {}
@@ -152,7 +159,24 @@ class Table:
         self.check_seat(order, seat)
         if isinstance(order, RollDice) and token not in (None, self.tokens.get(order.pawn)):
             raise TooLateError
-        self._commit(self._entries(seat.signed(order)))
+        if isinstance(order, Hold):
+            self.on_hold = order.held
+            self.announce()
+        else:
+            self._commit(self._entries(seat.signed(order)))
+
+    def amendment(self, order: Amend) -> Amendment:
+        """What it would come to. Nothing is written."""
+
+        def decide_advised(state: State, command: Command) -> Decision:
+            if (advice := self.adviser.events(state)) is None:
+                raise ThinkingError
+            return self._decide(state, advice, [command])
+
+        return amend(self.history.path, order, decide_advised)
+
+    def is_held_by_a_player(self, state: State, pawn: PawnId) -> bool:
+        return pawn in self.players or state.pawns[pawn].own_dice
 
     def play_out(self, max_rounds: int = MAX_ROUNDS) -> None:
         """Unattended play, in which nobody rolls their own dice."""
@@ -193,6 +217,8 @@ class Table:
                 say("Only the GM can do that. You roll and choose for your own pawn.")
             )
         state = self.state
+        if seat.role != "gm" and isinstance(order, RollDice) and self.on_hold:
+            raise IllegalCommandError(ON_HOLD)
         if seat.role != "gm" and isinstance(order, RollDice) and state.awaits_way:
             raise IllegalCommandError(AWAITS_WAY)
         if seat.role == "gm" or not isinstance(order, SetKey) or order.pawn not in state.pawns:
@@ -225,6 +251,11 @@ class Table:
                 return [self._reroll(order)]
             case RollRound():
                 return self._roll_round()
+            case RollOthers():
+                return self._roll_others()
+            case Amend():
+                return self._amend(order)
+        assert not isinstance(order, Hold)
         held: Sequence[Event] = ()
         if isinstance(order, RollDice):
             self.catch_up()
@@ -266,10 +297,42 @@ class Table:
 
         return list(self._rolls(goes_on))
 
-    def _rolls(self, goes_on: Callable[[State, PawnId], bool]) -> Iterator[Action]:
+    def _roll_others(self) -> list[Action]:
+        self.catch_up()
+        if self.thinking:
+            raise ThinkingError
+        now = (self.state.phase, self.state.round)
+        rolls = self._rolls(
+            lambda state, _: (state.phase, state.round) == now, self.is_held_by_a_player
+        )
+        if not (actions := list(rolls)):
+            raise IllegalCommandError(say("Only the players owe a roll now."))
+        return actions
+
+    def _amend(self, order: Amend) -> list[Action]:
+        amendment = self.amendment(order)
+        corrected, rolled = amendment.corrected, amendment.corrected.rolled
+        assert rolled and not amendment.question
+        parent, actions = corrected.action.parent, []
+        for number, (command, decision) in enumerate(amendment.steps, len(self.history.moments)):
+            actions.append(Action(number, parent, (command,), tuple(decision.events)))
+            parent = number
+        name = corrected.before.pawns[rolled.roll.pawn].name
+        amended = Amended(name, rolled.roll.kind, corrected.before.round)
+        return [
+            *actions,
+            Action(parent + 1, parent, (), (amended,), self.history.head.action.number),
+        ]
+
+    def _rolls(
+        self,
+        goes_on: Callable[[State, PawnId], bool],
+        skips: Callable[[State, PawnId], bool] = lambda state, pawn: False,
+    ) -> Iterator[Action]:
         state, parent, held = self.state, self.history.head.action.number, self._held or []
         for number in count(len(self.history.moments)):
-            if not (roll := first_owed(state)) or not goes_on(state, roll.pawn):
+            roll = next((each for each in owed_rolls(state) if not skips(state, each.pawn)), None)
+            if not roll or not goes_on(state, roll.pawn):
                 return
             decision = self._decide(state, held, [command := RollDice(roll.pawn)])
             yield Action(number, parent, (command,), tuple(decision.events))

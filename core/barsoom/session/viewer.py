@@ -1,35 +1,40 @@
 """One person at a table: what they see, and what their keys and lines mean."""
 
 from collections.abc import Mapping
+from itertools import dropwhile
 from time import monotonic
 
 from msgspec.structs import replace
 
 from barsoom.base.errors import IllegalCommandError, InvalidInputError
 from barsoom.base.message import Message, say
-from barsoom.chase.commands import Add, RollDice
-from barsoom.chase.history import Moment, Order, Reroll
+from barsoom.chase.amending import Amendment
+from barsoom.chase.commands import Add, FreeTest, RollDice
+from barsoom.chase.history import Amend, Moment, Order, Reroll, RollOthers
 from barsoom.chase.options import Offer, offers, way_offers
 from barsoom.chase.owed import Roll
 from barsoom.chase.rolling import SixesOwedError
 from barsoom.chase.state import State
 from barsoom.chase.views import Scene, View, lane_is_secret, scene, view, without_ambushes
 from barsoom.odds.results import LiveOdds
-from barsoom.scenario.pawns import PawnId
+from barsoom.scenario.pawns import Character, PawnId
 from barsoom.session.seats import GM, Seat
 from barsoom.session.table import Table, ThinkingError, TooLateError
 from barsoom.storage.cast import with_cast
 from barsoom.text import words
 from barsoom.text.parsing.line_reader import LineReader, MissingWordError, pawn_named
-from barsoom.text.parsing.lines import Ask, readings
+from barsoom.text.parsing.lines import VERB_WORDS, Ask, readings
 from barsoom.text.parsing.typed_dice import looks_like_dice, read_dice
+from barsoom.text.telling.amendments import dropped_lines
 from barsoom.text.telling.chronicle import log_entry
 from barsoom.text.telling.lines import Line
 from barsoom.text.telling.narration import headline
+from barsoom.text.telling.personal import round_report
 from barsoom.text.telling.why import explain
 
 # A key pressed this soon after someone else made the roll was meant for that roll.
 REACTION_SECONDS = 0.4
+MISSED_ACTIONS = 60
 
 
 class Viewer:
@@ -41,7 +46,13 @@ class Viewer:
         self.sixes: SixesOwedError | None = None
         # A roll that was asked for while the table was thinking.
         self.waiting: Order | None = None
-        self._unfinished: RollDice | Reroll | None = None
+        # An amendment that awaits an answer or, if this viewer ``reviews`` them, a yes.
+        self.amending: tuple[Amend, Amendment] | None = None
+        self.reviews = False
+        # What the last order has to say, beyond the log.
+        self.remarks: list[Message] = []
+        self._unfinished: RollDice | Reroll | FreeTest | None = None
+        self._warned_at: Moment | None = None
         self._beaten_until = 0.0
         self._see()
 
@@ -86,6 +97,14 @@ class Viewer:
 
     def enter(self, line: str) -> Ask | None:
         """Carry out the first legal reading of a typed line, or return the question it asks."""
+        if self.amending and self.amending[1].question:
+            if not line.strip() or looks_like_dice(line):
+                self.answer_amendment(line)
+                return None
+            self.amending = None
+            self.remarks.append(say("The amendment is given up. Nothing has changed."))
+            if VERB_WORDS.find(line) == "undo":
+                return None
         if self.sixes and (not line.strip() or looks_like_dice(line)):
             self.roll(line)
             return None
@@ -121,6 +140,11 @@ class Viewer:
     def submit(self, order: Order) -> None:
         """Typed dice that lack a 6's next face are kept in ``sixes`` until it comes."""
         self.sixes = self.waiting = None
+        if isinstance(order, Amend):
+            self._amend(order)
+            return
+        if isinstance(order, RollOthers):
+            self._warn_of_lost_choices()
         if isinstance(order, Add):
             order = Add(order.side, with_cast(order.fields))
         token = None
@@ -129,7 +153,7 @@ class Viewer:
         try:
             self.table.submit(order, self.seat, token)
         except SixesOwedError as owed:
-            assert isinstance(order, RollDice | Reroll)
+            assert isinstance(order, RollDice | Reroll | FreeTest)
             self.sixes, self._unfinished = owed, order
             return
         except ThinkingError:
@@ -140,18 +164,94 @@ class Viewer:
         if not self.view.owed_by(self.chosen):
             self.chosen = None
 
+    def answer_amendment(self, typed: str) -> None:
+        assert self.amending
+        order, dice = self.amending[0], read_dice(typed) if typed.strip() else None
+        self._amend(replace(order, answers=(*order.answers, dice)))
+
+    def confirm_amendment(self) -> None:
+        """If play has gone on meanwhile, it is shown again first."""
+        assert self.amending
+        order, shown = self.amending
+        if self.moment is not self.table.history.head or self._shown_at is not self.moment:
+            self.look()
+            self._amend(order)
+            return
+        self.table.submit(order, self.seat)
+        self.amending, self.remarks = None, dropped_lines(shown, self.secrets)
+        self._see()
+
+    def _amend(self, order: Amend) -> None:
+        self.table.check_seat(order, self.seat)
+        self.look()
+        try:
+            amendment = self.table.amendment(order)
+        except ThinkingError:
+            self.waiting = order
+            return
+        order = replace(order, action=amendment.corrected.action.number, pawn=None)
+        self.amending, self._shown_at = (order, amendment), self.moment
+        if not amendment.question and not self.reviews:
+            self.confirm_amendment()
+
+    def _warn_of_lost_choices(self) -> None:
+        """Once: the same order, given again, goes ahead."""
+        table, state = self.table, self.table.state
+        if not (state.pacing and state.rules.tactics) or self._warned_at is table.history.head:
+            return
+        rolling = {r.pawn for r in self.view.owed if not table.is_held_by_a_player(state, r.pawn)}
+        choosing = [
+            pawn.name
+            for pawn in state.pawns.values()
+            if isinstance(pawn, Character) and table.is_held_by_a_player(state, pawn.id)
+            if pawn.carried_by is None and rolling.intersection(state.opponents(pawn))
+            if not state.turn(pawn.id).chosen and not state.is_committed(pawn)
+        ]
+        if choosing:
+            self._warned_at = table.history.head
+            raise IllegalCommandError(
+                say(
+                    "This closes the choice of tactic for {names}. Once more goes ahead.",
+                    names=choosing,
+                )
+            )
+
     def scene(self, moment: Moment) -> Scene:
         return scene(moment, self.secrets)
 
     def log_entry(self, depth: int) -> list[Line]:
-        return log_entry(self.table.history.path, depth, self.secrets)
+        path = self.table.history.path
+        return log_entry(path, depth, self.secrets) + self.own_news(path[depth])
+
+    def recall_what_was_missed(self, last_seen: Moment) -> None:
+        """The newest lines since then, or since the part of it that still stands."""
+        history = self.table.history
+        while last_seen not in history.path[last_seen.depth : last_seen.depth + 1]:
+            last_seen = history.moments[last_seen.action.parent]
+
+        def is_own(moment: Moment) -> bool:
+            return all(
+                getattr(each, "pawn", None) == self.seat.pawn for each in moment.action.commands
+            )
+
+        # What their last keys did, they know.
+        missed = list(dropwhile(is_own, history.path[last_seen.depth + 1 :]))
+        depths = [moment.depth for moment in missed[-MISSED_ACTIONS:]]
+        if lines := [line.text for depth in depths for line in self.log_entry(depth)]:
+            self.remarks = [words.WHILE_AWAY, *lines]
+
+    def own_news(self, moment: Moment) -> list[Line]:
+        """For a player, as a round ends."""
+        if self.seat.pawn is None:
+            return []
+        return round_report(self.table.history.path, moment.depth, self.seat.pawn)
 
     def undoes(self) -> Message | None:
         head = self.table.history.head
         if not head.depth:
             return None
         if head.action.replaces is not None:
-            return say("the reroll")
+            return say("the reroll") if head.rolled else say("the amendment")
         return headline(self.scene(head)) or say("a secret")
 
     def last_roll(self, depth: int, pawn: PawnId | None = None) -> Scene | None:

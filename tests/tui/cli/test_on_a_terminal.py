@@ -75,7 +75,7 @@ async def test_only_the_phrase_leaves_a_kiosk():
 async def test_no_byte_ends_the_app(arguments):
     async with on_pty([BARSOOM, *arguments]) as terminal:
         await terminal.sees("BARSOOM")
-        terminal.send_bytes(b"\xe9x\x1b[MC\x900\x1b[1114112u\xff\xfe\x1b[1:2uxf")
+        terminal.send_bytes(b"\xe9j\x1b[MC\x900\x1b[1114112u\xff\xfe\x1b[1:2ujf")
         await terminal.until(lambda: re.search("Pions|visite", terminal.text))
 
 

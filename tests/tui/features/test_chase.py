@@ -228,7 +228,7 @@ async def test_every_page_survives_any_size():
 async def test_a_terminal_without_unicode_or_colour_gets_neither(size):
     game = Game([GREAT, PHTIE], [GWORLS, TALOS]).play("6351")
     async with sit_chase(game, size, "fr", Terminal("none", unicode=False)) as gm:
-        for key in ("x", *SIDE_PAGES):
+        for key in ("j", *SIDE_PAGES):
             text = await gm.press(key)
             assert text.isascii()
             assert not any(

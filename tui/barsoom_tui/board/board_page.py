@@ -21,6 +21,10 @@ from barsoom_tui.kit.panel import ALL_THE_WAY
 from barsoom_tui.kit.shortcuts import Shortcut
 
 WIDE = 140
+NARROW = 60
+NARROW_DICE = 7
+# Five lanes and their frame.
+CROWDED_TRACK = 7
 LEAST_STAGE = 8
 AUTOPLAY_SECONDS = 0.5
 
@@ -86,7 +90,19 @@ class BoardPage(TablePage):
         if self.ground and log == 5 and self.track.rows_wanted(width) > room - log - middle:
             # The ground takes a row from each, so that four lanes still fit on 24.
             log, middle = log - 1, middle - 1
-        track = max(3, min(self.track.rows_wanted(width), room - log - middle, max(6, room // 3)))
+        if width < NARROW:
+            return self._stacked_rows(width, room)
+        lanes, listed = self.track.rows_wanted(width), self.pawns.rows_needed()
+        if room - log - middle < lanes <= CROWDED_TRACK and lanes + max(listed, 8) <= room:
+            # The log gives way before a lane or a pawn has to be scrolled to.
+            middle = max(listed, min(middle, room - lanes - 3))
+            return Rows(
+                0,
+                lanes,
+                middle if room - lanes - middle >= 3 else room - lanes,
+                room - lanes - middle >= 3,
+            )
+        track = max(3, min(lanes, room - log - middle, max(CROWDED_TRACK, room // 3)))
         spare = room - log - middle - track
         pawns = len(self.board.view.names)
         wanted = max(2 + pawns, max(12, min(14, 2 + 2 * pawns)) if spare >= 16 else 9)
@@ -94,6 +110,11 @@ class BoardPage(TablePage):
         spare -= more
         stage = max(LEAST_STAGE, min(18, spare * 2 // 3)) if spare >= LEAST_STAGE + 3 else 0
         return Rows(stage, track, middle + more)
+
+    def _stacked_rows(self, width: int, room: int) -> Rows:
+        """On a phone the dice stand above the pawns."""
+        track = max(3, min(self.track.rows_wanted(width), room // 3))
+        return Rows(0, track, max(5, min(room - track - 5, NARROW_DICE + self.pawns.rows_needed())))
 
     def _lay_out(self) -> None:
         rows, wide = self.share_rows(*self.app.size), self.app.size.width >= WIDE
@@ -106,8 +127,12 @@ class BoardPage(TablePage):
             and not self.board.typed
             and any(read_out(view.stretch))
         )
-        if (rows, wide, reading) != self._laid_out:
-            self._laid_out = (rows, wide, reading)
+        narrow = self.app.size.width < NARROW
+        if (rows, wide, narrow, reading) != self._laid_out:
+            self._laid_out = (rows, wide, narrow, reading)
+            self.middle.styles.layout = "vertical" if narrow else "horizontal"
+            for panel in (self.dice, *self.scene):
+                panel.styles.height = min(NARROW_DICE, rows.middle // 2 + 1) if narrow else "1fr"
             for scene in self.scene:
                 scene.display, scene.first_row = reading, 0
             self.dice.display = wide or not reading

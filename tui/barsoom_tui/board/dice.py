@@ -89,14 +89,27 @@ class DicePanel(BoardPanel):
         sum_width = max(map(len, sums), default=0)
         needs = self.tr(say("needs")) + " " if roll.kind == "pace" else ""
         counts = [self.tr(words.count_successes(n)) for n in (rolled.successes if rolled else ())]
-        room = width - sum_width - len(needs) - max(map(len, counts), default=0) - 3
+        against = " " + self.tr(say("vs")) + " " if needs else ""
+        room = (
+            width
+            - len(against)
+            - sum_width
+            - len(needs)
+            - max(map(len, counts), default=0)
+            - (1 if needs else 3)
+        )
         label_width = max(4, min(room, max(map(cell_len, labels), default=0)))
         for at, target in enumerate(roll.targets):
-            line = [
-                (pad(labels[at], label_width) + " ", "gm" if roll.secret else "ink"),
-                (needs, "dim"),
-                (f"{sums[at]:<{sum_width}}  ", "ink bold"),
-            ]
+            label = (pad(labels[at], label_width) + " ", "gm" if roll.secret else "ink")
+            line = [label, (f"{sums[at]:<{sum_width}}  ", "ink bold")]
+            if needs:
+                # The panel's title says who rolls.
+                line = [
+                    (needs, "dim"),
+                    (f"{sums[at]:<{sum_width}}", "ink bold"),
+                    (against, "dim"),
+                    label,
+                ]
             if rolled and counts:
                 if room - label_width > roll.dice:
                     hits = (count_successes([die], target.total) for die in rolled.dice)

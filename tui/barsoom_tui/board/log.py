@@ -8,7 +8,7 @@ from barsoom_tui.board.tones import TONES
 from barsoom_tui.kit.canvas import Canvas, Span
 from barsoom_tui.kit.text import inked
 
-_SIGNS = {"good": "+", "bad": "!", "gm": "»", "note": "»", "fault": "!"}
+_SIGNS = {"good": "+", "bad": "!", "gm": "»", "note": "»", "yours": "▶", "fault": "!"}
 
 
 class LogPanel(BoardPanel):

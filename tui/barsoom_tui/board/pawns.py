@@ -4,7 +4,7 @@ from rich.cells import cell_len
 
 from barsoom.base.message import join, say
 from barsoom.chase.views import PawnView
-from barsoom.scenario.pawns import Pawn
+from barsoom.scenario.pawns import Character, Group, Pawn
 from barsoom.text import words
 from barsoom.text.telling.choices import choice_made
 from barsoom_tui.board.panel import SIDE_INKS, BoardPanel
@@ -38,21 +38,54 @@ class PawnsPanel(BoardPanel):
         heads = (say("exhaustion") if wide else say("tired"), say("wounds"))
         for rank, head in enumerate(heads):
             canvas.put(self._left + rank * self._meter - 1, 0, f" {self.tr(head)} ", "dim")
-        follow = (
-            list(view.pawns).index(pending.pawn) if pending and pending != self._followed else None
-        )
+        rows = self._rows(paired=len(view.names) > canvas.height - 2)
+        follow = None
+        if pending and pending != self._followed:
+            follow = next(at for at, row in enumerate(rows) if view.pawns[pending.pawn] in row)
         self._followed = pending
-        waiting = list(view.waiting.values())
-        rows = len(pawns) + len(waiting)
-        roomy = wide and 2 * rows <= canvas.height - 2
-        for rank, index in enumerate(self.window(canvas, rows, canvas.height - 2, follow)):
-            if index >= len(pawns):
-                self._draw_waiting(canvas, 1 + rank * (1 + roomy), waiting[index - len(pawns)])
-                continue
-            self._draw_pawn(canvas, 1 + rank * (1 + roomy), pawns[index], wide)
-            if roomy:
-                details = [(self._details(pawns[index]), "dim")]
-                canvas.write(6, 2 + 2 * rank, details, canvas.width - 2)
+        roomy = wide and 2 * len(rows) <= canvas.height - 2
+        for rank, index in enumerate(self.window(canvas, len(rows), canvas.height - 2, follow)):
+            y = 1 + rank * (1 + roomy)
+            match rows[index]:
+                case [PawnView() as pawn]:
+                    self._draw_pawn(canvas, y, pawn, wide)
+                    if roomy:
+                        canvas.write(6, y + 1, [(self._details(pawn), "dim")], canvas.width - 2)
+                case [PawnView() as left, PawnView() as right]:
+                    self._draw_group(canvas, 0, y, left)
+                    self._draw_group(canvas, canvas.width // 2 - 1, y, right)
+                case [Character() | Group() as waiting]:
+                    self._draw_waiting(canvas, y, waiting)
+
+    def rows_needed(self) -> int:
+        return 2 + len(self._rows(paired=True))
+
+    def _rows(self, paired: bool) -> list[list[PawnView | Pawn]]:
+        """Groups have no meters, so two can share a row."""
+        view = self.board.view
+        rows: list[list[PawnView | Pawn]] = []
+        shares = False
+        for pawn in view.pawns.values():
+            plain = paired and not pawn.character and not pawn.modifier
+            if plain and shares:
+                rows[-1].append(pawn)
+            else:
+                rows.append([pawn])
+            shares = plain and not shares
+        return rows + [[pawn] for pawn in view.waiting.values()]
+
+    def _draw_group(self, canvas: Canvas, x: int, y: int, pawn: PawnView) -> None:
+        self._draw_name(canvas, x, y, pawn, canvas.width // 2 - 10)
+        canvas.put_right(x + canvas.width // 2, y, pawn.speed, "dim")
+
+    def _draw_name(self, canvas: Canvas, x: int, y: int, pawn: PawnView, room: int) -> None:
+        board, marks = self.board, self._marks(pawn)
+        if board.view.owed_by(pawn.id):
+            is_next = board.pending and board.pending.pawn == pawn.id
+            canvas.put(x + 2, y, "▶" if is_next else "▷", "accent bold" if is_next else "dim")
+        canvas.put(x + 4, y, pawn.letter, SIDE_INKS[pawn.side])
+        name = fit(pawn.name, room - len(marks))
+        canvas.write(x + 6, y, [(name, "ink" if pawn.running else "dim"), (marks, "gm bold")])
 
     def _marks(self, pawn: PawnView) -> str:
         view, own = self.board.view, pawn.character
@@ -66,13 +99,7 @@ class PawnsPanel(BoardPanel):
 
     def _draw_pawn(self, canvas: Canvas, y: int, pawn: PawnView, wide: bool) -> None:
         board, own, rules = self.board, pawn.character, self.board.view.rules
-        if board.view.owed_by(pawn.id):
-            is_next = board.pending and board.pending.pawn == pawn.id
-            canvas.put(2, y, "▶" if is_next else "▷", "accent bold" if is_next else "dim")
-        canvas.put(4, y, pawn.letter, SIDE_INKS[pawn.side])
-        marks = self._marks(pawn)
-        name = fit(pawn.name, self._left - 7 - len(marks))
-        canvas.write(6, y, [(name, "ink" if pawn.running else "dim"), (marks, "gm bold")])
+        self._draw_name(canvas, 0, y, pawn, self._left - 7)
         rest: list[Span] = []
         if own:
             room = self._meter - 1

@@ -9,7 +9,7 @@ from barsoom_tui.kit.text import BLANK, HEADING
 
 TONES = {
     "heading": HEADING, "dice": "ink", "plain": "ink", "good": "good", "bad": "bad", "gm": "gm",
-    "fault": "bad bold", "place": "accent", "note": "gm",
+    "fault": "bad bold", "place": "accent", "note": "gm", "yours": "ink bold",
 }  # fmt: skip
 
 

@@ -4,7 +4,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+from click.core import ParameterSource
+
 from barsoom.base.message import join, say
+from barsoom.scenario.pawns import NAME
 from barsoom.session.seats import DEFAULT_PORT, LOOPBACK
 from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
@@ -16,6 +20,7 @@ from barsoom_tui.cli.output import complain, print_json, print_lines
 from barsoom_tui.cli.signals import ending_signals
 from barsoom_tui.cli.sources import open_table
 from barsoom_tui.cli.usage import command, number, option
+from barsoom_tui.shell.kept_tables import table_named
 
 if TYPE_CHECKING:
     from barsoom_tui.ssh.host import Host
@@ -39,6 +44,12 @@ if TYPE_CHECKING:
     type=number(0, 65_535),
     default=DEFAULT_PORT,
 )
+@option(
+    "--table",
+    say("Keep the port and the seats under this name, for every chase hosted there."),
+    metavar="NAME",
+)
+@option("--hold", say("Refuse the players' rolls until the GM says go."), is_flag=True)
 @option("--headless", say("Show no screen: the GM joins by SSH too."), is_flag=True)
 @options.json_option
 def host(
@@ -50,6 +61,8 @@ def host(
     take_over: bool,
     listen: str,
     port: int,
+    table: str | None,
+    hold: bool,
     headless: bool,
     as_json: bool,
 ) -> None:
@@ -57,9 +70,17 @@ def host(
 
     from barsoom_tui.ssh.host import Host
 
+    kept_as = "" if table is None else NAME.read(table)
+    if kept := table_named(kept_as):
+        # What is asked for goes over what was kept.
+        source_of = click.get_current_context().get_parameter_source
+        listen = kept.address if source_of("listen") is ParameterSource.DEFAULT else listen
+        port = kept.port if source_of("port") is ParameterSource.DEFAULT or not port else port
+
     async def serve(table: Table) -> None:
+        table.on_hold = hold
         try:
-            server = Host(table, tr.code)
+            server = Host(table, tr.code, kept_as)
             await server.listen(listen, port)
         except Exception:
             # A chase that never began would make the same command refuse its --save.
@@ -75,8 +96,8 @@ def host(
         finally:
             await server.shut_down()
 
-    with closing(open_table(tr, source, seed, save, rules, take_over)) as table:
-        asyncio.run(serve(table))
+    with closing(open_table(tr, source, seed, save, rules, take_over)) as opened:
+        asyncio.run(serve(opened))
 
 
 async def _serve_with_screen(server: "Host") -> None:

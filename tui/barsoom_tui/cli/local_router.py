@@ -12,7 +12,7 @@ class LocalRouter(Router):
 
         return TourScreen()
 
-    def host(self, table: Table, code: str) -> Hosting:
+    def host(self, table: Table, code: str, kept_as: str) -> Hosting:
         from barsoom_tui.ssh.host import Host
 
-        return Host(table, code)
+        return Host(table, code, kept_as)

@@ -9,6 +9,7 @@ from barsoom.text.language import language
 from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.paged_app import PagedApp
 from barsoom_tui.kit.terminal import Terminal
+from barsoom_tui.shell.hosting import Hosting
 from barsoom_tui.shell.routes import Routes
 from barsoom_tui.shell.settings import Settings
 
@@ -35,6 +36,8 @@ class BarsoomApp(PagedApp):
         self.owns_machine = owns_machine
         # What must end well before the process does, such as a host with guests to see out.
         self.farewells: list[Callable[[], Awaitable[object]]] = []
+        # A kept table whose guests wait for the next chase.
+        self.adjourned: Hosting | None = None
         self._usual_theme = settings.theme
 
     def begin(self) -> None:

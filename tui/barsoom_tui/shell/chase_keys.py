@@ -16,6 +16,8 @@ class ChaseKey(NamedTuple):
     keys: str
     label: Message
     help: Message
+    # It came after the first release, whose users may have given its letter to another action.
+    yields: bool = False
 
 
 CHASE_KEYS: Mapping[str, ChaseKey] = {
@@ -27,6 +29,8 @@ CHASE_KEYS: Mapping[str, ChaseKey] = {
     "command": ChaseKey(":", say("command"), say("Type a command, with completion")),
     "odds": ChaseKey("o", say("odds"), say("Give the odds of each lane")),
     "autoplay": ChaseKey("a", say("autoplay"), say("Turn autoplay on or off")),
+    "others": ChaseKey("x f2", say("others"), say("Roll for the pawns that no player holds"), True),
+    "hold": ChaseKey("z f3", say("hold"), say("Hold the players' rolls, or let them go"), True),
     "redo": ChaseKey("y", say("redo"), say("Put back what was undone")),
     "hide": ChaseKey("h", say("hide"), say("Hide or show the GM's secrets")),
     "timeline": ChaseKey("t", say("timeline"), say("Step through the chase, rewind or branch")),

@@ -4,11 +4,13 @@ from typing import Protocol
 
 from barsoom.base.message import Message
 from barsoom.session.seats import Seat
+from barsoom.session.table import Table
 from barsoom_tui.shell.roster import Roster
 
 
 class Hosting(Protocol):
     roster: Roster
+    kept_as: str
 
     @property
     def online(self) -> list[Seat]: ...
@@ -24,6 +26,10 @@ class Hosting(Protocol):
     def renew(self, seat: Seat, keep: object = None) -> None: ...
 
     def remove(self, seat: Seat) -> None: ...
+
+    def adjourn(self) -> None: ...
+
+    def move_to(self, table: Table) -> None: ...
 
     def close(self) -> None: ...
 

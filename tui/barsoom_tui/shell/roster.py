@@ -16,6 +16,7 @@ from barsoom.session.seats import GM, SPECTATOR, Seat
 from barsoom.session.table import Table
 from barsoom.storage.files import located, write_over
 from barsoom_tui.home_folder import home_folder
+from barsoom_tui.shell.kept_tables import file_name
 
 # No 0, 1, i, l or o, so that a token can be read out. Twelve of these make 59 bits.
 _SIGNS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -34,11 +35,15 @@ def _bare(token: str) -> bytes:
 class Roster:
     """A seat for the GM, one for each character, and one that all spectators share."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, kept_as: str = "") -> None:
+        """A table that is ``kept_as`` a name has the same tokens in every chase."""
         self._table = table
+        self._kept = bool(kept_as)
         chase = f"{table.path and table.path.resolve()}/{table.header.seed}"
         name = sha256(chase.encode(errors="replace")).hexdigest()[:24]
-        self._path: Path = home_folder() / "seats" / f"{name}.json"
+        self._path: Path = (
+            home_folder() / "seats" / (file_name(kept_as) if kept_as else f"{name}.json")
+        )
         # An empty token marks a seat that the GM has closed.
         self._tokens: dict[str, str] = {}
         self.warning: Message | None = None
@@ -56,7 +61,8 @@ class Roster:
         if seat.pawn is None:
             return seat.role
         record = self._table.state.records.get(seat.pawn)
-        return f"player {seat.pawn} {unaccented(record.first_name)}" if record else None
+        number = "named" if self._kept else seat.pawn
+        return f"player {number} {unaccented(record.first_name)}" if record else None
 
     def seats(self) -> dict[Seat, str]:
         """Each seat with its token. A character that has just joined gets one here."""
@@ -71,10 +77,14 @@ class Roster:
         return {seat: self._tokens[holder] for seat, holder in holders.items()}
 
     def seat_of(self, user: str) -> Seat | None:
-        found = [
-            s for s, t in self.seats().items() if t and hmac.compare_digest(_bare(t), _bare(user))
-        ]
-        return found[0] if found else None
+        """At a kept table, a player whose character sits this chase out may watch."""
+
+        def opens(token: str) -> bool:
+            return bool(token) and hmac.compare_digest(_bare(token), _bare(user))
+
+        if found := [seat for seat, token in self.seats().items() if opens(token)]:
+            return found[0]
+        return SPECTATOR if self._kept and any(map(opens, self._tokens.values())) else None
 
     def renew(self, seat: Seat) -> None:
         self._store({str(self.holder(seat)): _new_token()})

@@ -51,7 +51,8 @@ class Settings:
         return settings
 
     def keys_of(self, action: str) -> str:
-        return self.keys.get(action) or CHASE_KEYS[action].keys
+        usual = (key for key in CHASE_KEYS[action].keys.split() if key not in self.keys.values())
+        return self.keys.get(action) or " ".join(usual)
 
     def change(self, key: str, value: object) -> None:
         keys_before = self.keys
@@ -125,5 +126,9 @@ def _read_key(typed: object) -> str:
 def _clashes(keys: dict[str, str]) -> Iterator[tuple[str, Message]]:
     for action, key in reversed(keys.items()):
         for other, usual in CHASE_KEYS.items():
-            if other != action and key in keys.get(other, usual.keys).split():
+            if (
+                other != action
+                and (other in keys or not usual.yields)
+                and key in keys.get(other, usual.keys).split()
+            ):
                 yield action, usual.label

@@ -9,8 +9,10 @@ from collections import Counter
 import asyncssh
 
 from barsoom.base.message import Message, say
+from barsoom.chase.history import Moment
 from barsoom.session.seats import Seat
 from barsoom.session.table import Table
+from barsoom.session.viewer import Viewer
 from barsoom.text.language import language
 from barsoom_tui.kit.terminal import to_ascii
 from barsoom_tui.shell.roster import Roster
@@ -24,11 +26,14 @@ PARTING_SECONDS = 1.0
 class Hall:
     """All the doors to one table."""
 
-    def __init__(self, table: Table, code: str) -> None:
+    def __init__(self, table: Table, code: str, kept_as: str) -> None:
         """``code`` is the language of a guest whose client names none."""
         self.table = table
         self.code = code
-        self.roster = Roster(table)
+        self.kept_as = kept_as
+        self.roster = Roster(table, kept_as)
+        # How far each player is known to have followed the chase.
+        self.last_seen: dict[Seat, Moment] = {}
         self.doors: list[Door] = []
 
     @property
@@ -57,6 +62,7 @@ class Door(asyncssh.SSHServer):
         self.holder: str | None = None
         self.guest: Guest | None = None
         self._tried = False
+        self._user = ""
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self.connection = conn
@@ -68,6 +74,8 @@ class Door(asyncssh.SSHServer):
             waiting[0].connection.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        # A line that died unnoticed went on being sent to, so its last key tells more.
+        self._note_last_seen(for_sure=exc is None)
         self._unseat()
 
     async def begin_auth(self, username: str) -> bool:
@@ -78,7 +86,8 @@ class Door(asyncssh.SSHServer):
         self._tried = True
         seat = self.hall.roster.seat_of(username)
         if seat and (len(self.hall.online) < MAX_CONNECTIONS or self.hall.make_room(seat)):
-            self.seat, self.holder = seat, self.hall.roster.holder(seat)
+            self._user = username
+            self._take(seat)
             self.hall.table.announce()
             return False
         refusal = (
@@ -97,8 +106,30 @@ class Door(asyncssh.SSHServer):
     def session_requested(self) -> Guest | bool:
         if self.guest or not self.seat:
             return False
+        for door in self.hall.doors:
+            if door.seat == self.seat:
+                door._note_last_seen(for_sure=False)
         self.guest = self.hall.welcome(self.seat, self.connection)
+        if self.seat.role == "player" and (moment := self.hall.last_seen.pop(self.seat, None)):
+            self.guest.viewer.recall_what_was_missed(moment)
         return self.guest
+
+    def follow(self) -> None:
+        """To the hall's new table, by the token that it came in with."""
+        if self.seat and (seat := self.hall.roster.seat_of(self._user)):
+            self._take(seat)
+            if self.guest:
+                self.guest.sit(Viewer(self.hall.table, seat))
+
+    def _take(self, seat: Seat) -> None:
+        self.seat, self.holder = seat, self.hall.roster.holder(seat)
+        if seat.pawn is not None:
+            self.hall.table.players.add(seat.pawn)
+
+    def _note_last_seen(self, for_sure: bool) -> None:
+        if self.seat and self.guest:
+            seen = self.guest.viewer.moment if for_sure else self.guest.at_last_key
+            self.hall.last_seen[self.seat] = seen
 
     def send_away(self, reason: Message) -> None:
         self._unseat()

@@ -15,9 +15,10 @@ from barsoom.session.seats import SPECTATOR
 from barsoom.session.viewer import Viewer
 from barsoom.storage.files import LINE_ENCODINGS, decode
 from barsoom.text.language import language, locale_language
-from barsoom.text.parsing.lines import Ask
+from barsoom.text.parsing.lines import VERB_WORDS, Ask
 from barsoom_tui.crashes import report_crash
 from barsoom_tui.features.chase.screen import ChaseScreen
+from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.terminal import SCREENLESS_TERMS, Terminal
 from barsoom_tui.plain import PlainGame
 from barsoom_tui.router import Router
@@ -26,6 +27,7 @@ from barsoom_tui.shell.hosting import Hosting
 from barsoom_tui.shell.settings import Settings
 from barsoom_tui.ssh.driver import ChannelDriver
 from barsoom_tui.ssh.line_discipline import LineDiscipline
+from barsoom_tui.ssh.waiting import WAITING, WaitingScreen
 from barsoom_tui.ssh.wire import Wire
 
 SECONDS_A_LINE = 0.01
@@ -47,6 +49,8 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         self._tasks = tasks
         self.host = host
         self.viewer = viewer
+        self.waits = False
+        self.at_last_key = viewer.moment
         self.app: BarsoomApp | None = None
         self._connection = connection
         self._parting: Message | None = None
@@ -69,6 +73,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         task.add_done_callback(self._tasks.discard)
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
+        self.at_last_key = self.viewer.moment
         (self._discipline or self.wire).receive(data)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
@@ -82,6 +87,17 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         self.viewer.waiting = None
         self.wire.end(discard=True)
 
+    def sit(self, viewer: Viewer | None) -> None:
+        """At the next chase or, with none yet, in wait for it."""
+        self.viewer, self.waits = viewer or self.viewer, viewer is None
+        self.at_last_key = self.viewer.moment
+        self.wire.wake.set()
+        if app := self.app:
+            app.call_later(lambda: app.close(app.pages[0], then=self._page()))
+
+    def _page(self) -> Page:
+        return WaitingScreen() if self.waits else ChaseScreen(self.viewer, self.host)
+
     def dismiss(self, reason: Message) -> None:
         """Keys already on their way can do nothing more."""
         self._parting, self.viewer.seat = reason, SPECTATOR
@@ -94,7 +110,8 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         status, terminal = 0, Terminal.of(environment)
         try:
             if self._channel.get_terminal_type() is None or self._discipline:
-                await self._play_plain(code, terminal)
+                while await (self._wait_plain if self.waits else self._play_plain)(code, terminal):
+                    pass
             else:
                 status = await self._play(code, terminal)
         except Exception as error:
@@ -120,7 +137,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
     async def _play(self, code: str, terminal: Terminal) -> int:
         self.wire.resize(*self._channel.get_terminal_size()[:2])
         self.app = BarsoomApp(
-            ChaseScreen(self.viewer, self.host),
+            self._page(),
             Router(),
             terminal,
             Settings(),
@@ -131,7 +148,20 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         await self.app.run_async(size=self.wire.size)
         return self.app.return_code or 0
 
-    async def _play_plain(self, code: str, terminal: Terminal) -> None:
+    async def _wait_plain(self, code: str, terminal: Terminal) -> bool:
+        """Whether the next chase has begun. What is typed meanwhile is not kept for it."""
+        wire = self.wire
+        wire.write(terminal.spell(language(code)(WAITING)) + ("\r\n" if self._discipline else "\n"))
+        while self.waits and not wire.ended:
+            await wire.wake.wait()
+            wire.wake.clear()
+            while (line := wire.take_line()) is not None:
+                if VERB_WORDS.find(decode(line, LINE_ENCODINGS)) == "quit":
+                    return False
+        return not wire.ended
+
+    async def _play_plain(self, code: str, terminal: Terminal) -> bool:
+        """Whether the table has moved on, and the guest with it."""
         game, wire = PlainGame(self.viewer, language(code)), self.wire
         newline = "\r\n" if self._discipline else "\n"
 
@@ -154,6 +184,8 @@ class Guest(asyncssh.SSHServerSession[bytes]):
             while (line := None if viewer.waiting else wire.take_line()) is not None or (
                 viewer.waiting or not wire.ended
             ):
+                if self.waits or self.viewer is not viewer:
+                    return True
                 try:
                     if line is None:
                         await wire.wake.wait()
@@ -161,7 +193,7 @@ class Guest(asyncssh.SSHServerSession[bytes]):
                         viewer.resume()
                     elif question := viewer.enter(decode(line, LINE_ENCODINGS)):
                         if question.question == "quit":
-                            return
+                            return False
                         send(await answer(question))
                 except Exception as error:
                     send(list(map(game.tr, problems_in(error))))
@@ -171,3 +203,4 @@ class Guest(asyncssh.SSHServerSession[bytes]):
         finally:
             table.listeners.remove(wake)
             table.odds_listeners.remove(wake)
+        return False

@@ -14,6 +14,8 @@ from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
 from barsoom.storage.files import cause_of, located, read_bytes, write_over
 from barsoom_tui.home_folder import home_folder
+from barsoom_tui.shell.kept_tables import KeptTable, keep
+from barsoom_tui.shell.roster import Roster
 from barsoom_tui.ssh.addresses import own_addresses
 from barsoom_tui.ssh.door import Door, Hall
 from barsoom_tui.ssh.guest import Guest
@@ -24,8 +26,9 @@ KEEPALIVE_SECONDS = 20
 
 
 class Host(Hall):
-    def __init__(self, table: Table, code: str) -> None:
-        super().__init__(table, code)
+    def __init__(self, table: Table, code: str, kept_as: str = "") -> None:
+        super().__init__(table, code, kept_as)
+        self._adjourned = False
         self.tasks: set[asyncio.Task[None]] = set()
         self.address, self.port = "", 0
         self._key = _host_key()
@@ -36,7 +39,31 @@ class Host(Hall):
         return self._key.get_fingerprint()
 
     def welcome(self, seat: Seat, connection: asyncssh.SSHServerConnection) -> Guest:
-        return Guest(self, Viewer(self.table, seat), connection, self.code, self.tasks)
+        guest = Guest(self, Viewer(self.table, seat), connection, self.code, self.tasks)
+        guest.waits = self._adjourned
+        return guest
+
+    def adjourn(self) -> None:
+        """The chase is left, and the guests wait for the next."""
+        self._adjourned = True
+        self.table.listeners.remove(self._check_seats)
+        for door in self.doors:
+            if door.guest:
+                door.guest.sit(None)
+
+    def move_to(self, table: Table) -> None:
+        table.on_hold = self.table.on_hold
+        self.table, self.roster, self._adjourned = table, Roster(table, self.kept_as), False
+        self.last_seen.clear()
+        for door in self.doors:
+            door.follow()
+        self._watch_table()
+
+    def _watch_table(self) -> None:
+        self.table.listeners.append(self._check_seats)
+        if self.kept_as:
+            save = str(self.table.path.resolve()) if self.table.path else ""
+            keep(KeptTable(self.kept_as, self.address, self.port, save))
 
     async def listen(self, address: str, port: int) -> None:
         self.roster.seats()
@@ -71,7 +98,7 @@ class Host(Hall):
             hint = say("Choose another --port or --listen.")
             raise BarsoomError(located(f"{address}:{port}", cause_of(error)), hint) from None
         self.port = self._server.get_port()
-        self.table.listeners.append(self._check_seats)
+        self._watch_table()
 
     def line(self, token: str) -> str:
         everywhere = ipaddress.ip_address(self.address).is_unspecified

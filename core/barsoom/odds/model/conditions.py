@@ -147,7 +147,7 @@ class _Search:
         skill, rows = skill_of(option.gait), self.rows[option]
         if not (row := rows.get(form := condition.form(skill))):
             paced = self._runner.after_pace(form, option)
-            outcomes = self._runner.effort(paced, option)
+            outcomes = self._runner.playing(option).effort(paced, option)
             ends = list(dict.fromkeys([form, paced, *(end for end, _ in outcomes)]))
             row = rows[form] = Row(len(rows), ends, ends.index(paced), outcomes)
         number = self._numbering(skill, condition.leap if skill == "flight" else condition.flight)

@@ -27,13 +27,14 @@ class Option(NamedTuple):
     waits: bool = False
     appears_on: int = 0
     unknown: bool = False
+    modifier_is_over: bool = False
 
     @property
     def effort(self) -> "Option":
         """As much of it as changes a condition. Options with one effort share its tables."""
         if self.waits or self.tactic == "hide":
             return RESTING
-        return Option(self.gait, self.tactic, felt_in(self.gait, self.terrain))
+        return self._replace(terrain=felt_in(self.gait, self.terrain))
 
 
 RESTING = Option(waits=True)
@@ -82,10 +83,11 @@ class Itinerary(NamedTuple):
 
 def itinerary_of(state: State, pawns: Sequence[Pawn], refuge: bool = True) -> Itinerary:
     """From the round under way, the quarry first. A lane reopened past the refuge has one round."""
+    unaware = any(isinstance(p, Character) and p.unaware and p.gait == "best" for p in pawns[:1])
 
     def stage(number: int) -> Stage:
         options = tuple(options_of(state, pawn, number) for pawn in pawns)
-        if not (isinstance(quarry := pawns[0], Character) and quarry.unaware and options[0][1:]):
+        if not unaware:
             return options
         return tuple(
             (each[0]._replace(unknown=True),) if each[0].waits else each for each in options
@@ -96,7 +98,7 @@ def itinerary_of(state: State, pawns: Sequence[Pawn], refuge: bool = True) -> It
         last = max(state.rules.refuge_round, first)
         return Itinerary(tuple(map(stage, range(first, last + 1))), None, last)
     waits = [(pawn.joins or 0) - 1 for pawn in pawns if pawn.id in state.waiting]
-    last = max(first - 1, len(state.course), *waits)
+    last = max(first - 1, len(state.course), *waits, *(pawn.modifier_until for pawn in pawns))
     return Itinerary(tuple(map(stage, range(first, last + 1))), stage(last + 1), last)
 
 
@@ -105,16 +107,16 @@ def options_of(state: State, pawn: Pawn, number: int) -> tuple[Option, ...]:
     terrain = terrain_in(state.course, number)
     if pawn.joins and pawn.id in state.waiting and number < pawn.joins:
         return (RESTING._replace(appears_on=appears_on(state, pawn, number)),)
+    plain = Option(terrain=terrain, modifier_is_over=pawn.modifier_is_over(number))
     if not isinstance(pawn, Character):
-        return (Option(terrain=terrain),)
+        return (plain,)
     if pawn.gait != "best":
-        return (Option(pawn.gait, None, terrain),)
-    gaits = [gait for gait in _PREFERENCE if gait in pawn.gaits]
-    options = [Option(gait, None, terrain) for gait in gaits]
+        return (plain._replace(gait=pawn.gait),)
+    options = [plain._replace(gait=gait) for gait in _PREFERENCE if gait in pawn.gaits]
     if "push" in state.rules.tactics:
-        options += [Option(gait, "push", terrain) for gait in gaits]
+        options += [option._replace(tactic="push") for option in options]
     if "hide" in state.rules.tactics and terrain.cover:
-        options.append(Option(gaits[0], "hide", terrain))
+        options.append(plain._replace(tactic="hide"))
     return tuple(options)
 
 

@@ -102,7 +102,8 @@ class Round:
     def _tabulate_pace(self, handicap: int) -> Floats:
         """``[open position, position]``"""
         checkpoint()
-        runners = (each.runner for each in self.space.conditions)
+        pairs = zip(self.space.conditions, self._options, strict=True)
+        runners = (each.runner.playing(option) for each, option in pairs)
         (quarry, option, meters), *pursuers = zip(
             runners, self._options, self.space.handicaps[handicap], strict=True
         )
@@ -142,7 +143,8 @@ class Hiding:
 
 def hiding_chances(conditions: Conditions, option: Option) -> Floats:
     """``[condition]``"""
-    chance = cache(lambda meters: conditions.runner.hiding_chance(meters, option.terrain))
+    runner = conditions.runner.playing(option)
+    chance = cache(lambda meters: runner.hiding_chance(meters, option.terrain))
     return np.array([chance(each.meters) for each in conditions.all])
 
 

@@ -29,7 +29,7 @@ from barsoom.rules.round import (
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.terrain import MOSS, Terrain, detour
 from barsoom.rules.zones import Ground
-from barsoom.scenario.pawns import Character, Pawn, essentials, leap_of, speed_of
+from barsoom.scenario.pawns import Character, Pawn, essentials, leap_of, speed_of, unmodified
 
 MASTERED = Training("perfect")
 # Far below what a float can add to a chance.
@@ -73,6 +73,10 @@ class Runner:
         self._results = cache(partial(results, rules=rules))
         self._test = cache(self._tabulate_test)
         self._damage = cache(self._tabulate_damage)
+
+    def playing(self, option: Option) -> "Runner":
+        """Itself, or itself without a modifier that has run out by then."""
+        return _runner(unmodified(self.pawn), self.rules) if option.modifier_is_over else self
 
     def speed(self, option: Option) -> Rating:
         return speed_of(self.pawn, option.gait, option.terrain, self.rules.ladder)
@@ -222,7 +226,7 @@ class Runner:
 
 def runner_of(pawn: Pawn, rules: Ruleset) -> Runner:
     """The same runner for as long as only the pawn's condition and its choices change."""
-    pawn = replace(essentials(pawn), id=0, zone=0, joins=None)
+    pawn = replace(essentials(pawn), id=0, zone=0, joins=None, modifier_until=0)
     if isinstance(pawn, Character):
         pawn = replace(
             pawn, exhaustion=0, wounds=0, gait="easy", careless=False, leap_eased=0,

@@ -215,7 +215,7 @@ class FastEngine:
             # [die, run]
             dice = random_bits(batch.random, max(pools), len(batch.runs))
             for other in opponents:
-                table = self._thresholds(pawn, other, batch.options[other])
+                table = self._thresholds(pawn, batch.options[pawn][0], other, batch.options[other])
                 row = batch.taken.get(other, 0) * table.shape[1] + batch.conditions.get(pawn, 0)
                 hits = dice <= table.take(row)
                 if pawn in batch.taken:
@@ -224,11 +224,12 @@ class FastEngine:
         return successes
 
     def _tabulate_thresholds(
-        self, pawn: PawnId, other: PawnId, options: tuple[Option, ...]
+        self, pawn: PawnId, option: Option, other: PawnId, options: tuple[Option, ...]
     ) -> Bits:
         """``[opponent's option, own condition]``"""
         own, opponent = self.conditions[pawn], self.conditions[other].runner
-        needs = cache(lambda meters, speed: threshold(own.runner.pace_target(meters, speed)))
+        runner = own.runner.playing(option)
+        needs = cache(lambda meters, speed: threshold(runner.pace_target(meters, speed)))
         speeds = map(opponent.speed, options)
         return np.array(
             [[needs(each.meters, speed) for each in own.all] for speed in speeds], np.uint32

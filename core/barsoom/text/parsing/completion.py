@@ -9,15 +9,17 @@ from barsoom.rules.gaits import GAITS
 from barsoom.rules.ruleset import RULE_KEYS
 from barsoom.rules.terrain import Terrain
 from barsoom.scenario.course import STRETCH_KEYS, course_path, way_word
-from barsoom.scenario.keys import SIDES
+from barsoom.scenario.keys import RATING_KEYS, SIDES
 from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
 from barsoom.scenario.variants import rule_path
 from barsoom.text.language import Language
 from barsoom.text.parsing.line_reader import split_words
 from barsoom.text.parsing.lines import (
+    EVERYONE,
     LESSONS,
     OUTCOMES,
     QUALITIES,
+    ROLL_KINDS,
     VERB_WORDS,
     VERBS,
     Verb,
@@ -88,6 +90,10 @@ def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
             *(f"rules.{key}" for key in RULE_KEYS.words),
             *(f"course.{n}.{key}" for n in stretches for key in (*Terrain._fields, "way")),
         ],
+        "pawn or side": [*names, *SIDES.words, *EVERYONE.words],
+        "roll": ROLL_KINDS.words,
+        "rating": (*RATING_KEYS, "fly", "speed"),
+        "target": view.rules.ladder,
         "tactic": [*view.rules.tactics, "none"],
         "character": [pawn.name for pawn in pawns if pawn.character],
         "group": [pawn.name for pawn in pawns if not pawn.character],

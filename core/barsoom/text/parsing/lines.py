@@ -1,5 +1,6 @@
 """Typed lines: the one parser behind the app's command line and plain mode."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,8 +10,8 @@ from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import Message, join, say
 from barsoom.base.reading import Vocabulary, quote, read_integer, suggest
 from barsoom.chase import commands as c
-from barsoom.chase.history import Order, Redo, Reroll, RollRound, Undo
-from barsoom.chase.state import Lesson
+from barsoom.chase.history import Amend, Hold, Order, Redo, Reroll, RollOthers, RollRound, Undo
+from barsoom.chase.state import MAX_ROUNDS, Lesson
 from barsoom.chase.views import View
 from barsoom.rules.gaits import GAITS
 from barsoom.rules.mastery import Quality
@@ -46,6 +47,18 @@ QUALITIES = Vocabulary[Quality](
         "perfect": "parfaite",
     }
 )
+ROLL_KINDS = Vocabulary(
+    {
+        "pace": "course",
+        "breath": "souffle",
+        "footing": "équilibre",
+        "damage": "dégâts",
+        "learning": "apprentissage",
+        "hide": "hiding cachette",
+    }
+)
+EVERYONE = Vocabulary({"all": "tous"})
+_ROUNDS = re.compile(r"(?i)\s(?:rounds?|tours?)\s*=\s*(\S*)")
 
 
 class Ask(NamedTuple):
@@ -90,8 +103,31 @@ def _move(words: LineReader) -> Order:
 
 
 def _modify(words: LineReader) -> Order:
-    pawn, amount = words.pawn(), read_integer(words.word(), -MAX_MODIFIER, MAX_MODIFIER)
-    return c.Modify(pawn, amount, words.rest() if words else "")
+    """A pawn whose name starts like a side's comes first, as it did before sides could be named."""
+    first = words.next_word()
+    of_a_side = (SIDES.find(first) or EVERYONE.find(first)) and not (
+        names_like(first, words.view.names) and words.fork(2) == 0
+    )
+    pawn = None if of_a_side and words.word() else words.pawn()
+    amount, rounds = read_integer(words.word(), -MAX_MODIFIER, MAX_MODIFIER), 0
+    if lasting := _ROUNDS.search(words.text):
+        rounds = read_integer(lasting[1], 1, MAX_ROUNDS)
+        words.text = words.text[: lasting.start()] + words.text[lasting.end() :]
+    reason = words.rest() if words else ""
+    if pawn is None:
+        return c.ModifySide(SIDES.find(first), amount, reason, rounds)
+    return c.Modify(pawn, amount, reason, rounds)
+
+
+def _amend(words: LineReader) -> Order:
+    pawn = words.pawn()
+    kind = None if looks_like_dice(words.text) else ROLL_KINDS.read(words.word())
+    return Amend(read_dice(words.rest()), pawn=pawn, kind=kind)
+
+
+def _test(words: LineReader) -> Order:
+    pawn, key, target = words.pawn(), PAWN_KEYS.read_key(words.word()), words.word()
+    return c.FreeTest(pawn, key, target, read_dice(words.rest()) if words else None)
 
 
 def _add(words: LineReader) -> Order:
@@ -154,6 +190,54 @@ VERBS = {
     "reroll": Verb(
         "relancer", (), say("reroll [DICE]"), say("Replace the last roll with fresh dice"), _reroll
     ),
+    "amend": Verb(
+        "corriger",
+        ("pawn", "roll"),
+        say("amend PAWN [ROLL] DICE"),
+        say("Correct an old roll, and keep later play"),
+        _amend,
+        yields=True,
+    ),
+    "others": Verb(
+        "autres",
+        (),
+        say("others"),
+        say("Roll for the pawns that no player holds"),
+        lambda _: RollOthers(),
+        yields=True,
+    ),
+    "hold": Verb(
+        "suspendre",
+        (),
+        say("hold"),
+        say("Refuse the players' rolls for now"),
+        lambda _: Hold(True),
+        yields=True,
+    ),
+    "go": Verb(
+        "reprendre",
+        (),
+        say("go"),
+        say("Let the players roll again"),
+        lambda _: Hold(False),
+        yields=True,
+    ),
+    "test": Verb(
+        "tester",
+        ("pawn", "rating", "target"),
+        say("test PAWN RATING TARGET [DICE]"),
+        say("Make a free test, which changes nothing"),
+        _test,
+        yields=True,
+    ),
+    "say": Verb(
+        "dire",
+        ("text",),
+        say("say TEXT"),
+        say("Put a public line in the log"),
+        lambda w: c.Say(w.rest()),
+        yields=True,
+    ),
     "gait": Verb(
         "allure",
         ("character", "gait"),
@@ -200,9 +284,9 @@ VERBS = {
     ),
     "modifier": Verb(
         "modificateur",
-        ("pawn", "amount"),
-        say("modifier PAWN +N [REASON]"),
-        say("Add to a pawn's targets, until set to 0"),
+        ("pawn or side", "amount"),
+        say("modifier WHO +N [WHY] [rounds=N]"),
+        say("Add to the targets of a pawn, a side or all"),
         _modify,
     ),
     "force": Verb(
@@ -280,7 +364,19 @@ VERBS = {
 VERB_WORDS = Vocabulary({name: verb.spellings for name, verb in VERBS.items()})
 
 
-_PLAYER_VERBS = ("roll", "gait", "tactic", "way", "why", "status", "odds", "rules", "help", "quit")
+_PLAYER_VERBS = (
+    "roll",
+    "gait",
+    "tactic",
+    "way",
+    "learn",
+    "why",
+    "status",
+    "odds",
+    "rules",
+    "help",
+    "quit",
+)
 
 
 def verbs_for(gm: bool) -> list[Verb]:

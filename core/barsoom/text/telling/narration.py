@@ -90,6 +90,10 @@ def _tell(event: e.Event, scene: Scene) -> Iterator[Line]:
             yield _moved(event, scene)
         case e.LaneClosed():
             yield _closed(event, scene)
+        case e.Said():
+            yield Line("plain", say("“{text}”", text=event.text))
+        case e.Tested():
+            yield _free_test(event, cast[event.pawn])
         case e.GaitAdvised():
             who, gait = cast[event.pawn], words.option(event.gait, event.tactic)
             yield Line("plain", say("The best gait for {who}: {gait}.", who=who, gait=gait))
@@ -201,6 +205,19 @@ def _tested(event: e.Rolled, who: Persona, dice: Message) -> Line:
         text = say(
             "{who} {who:comes|come} down, {dice}: {result}.", who=who, dice=dice, result=result
         )
+    return Line("bad" if event.quality in HARM else "dice", text)
+
+
+def _free_test(event: e.Tested, who: Persona) -> Line:
+    dice = join(spell_dice(event.dice))
+    text = say(
+        "{who} {who:tests|test} {rating} against {n}, {dice}: {result}.",
+        who=who,
+        rating=words.KEYS[event.key],
+        n=event.target,
+        dice=say("{dice} (real dice)", dice=dice) if event.origin == "typed" else dice,
+        result=words.QUALITIES[event.quality],
+    )
     return Line("bad" if event.quality in HARM else "dice", text)
 
 
@@ -353,6 +370,13 @@ def _choice(event: e.Event, scene: Scene) -> Message | None:
                 key=event.key,
                 value=spell_rule(event.rules, event.key),
             )
+        case e.Amended():
+            return say(
+                "The GM has amended a roll: {name}, {kind} ({when}).",
+                name=event.name,
+                kind=words.ROLLS[event.kind],
+                when=words.when("chase" if event.round else "learning", event.round),
+            )
         case e.Noted():
             return say("GM's note: {text}", text=event.text)
     return None
@@ -365,6 +389,14 @@ def _changed(event: e.PawnChanged) -> Message:
         if not pawn.modifier:
             return say("The modifier on {who} is lifted.", who=who)
         reason = f" ({pawn.modifier_reason})" if pawn.modifier_reason else ""
+        if pawn.modifier_until:
+            return say(
+                "Targets of {who}: {n:+d}{reason}, to the end of round {last}.",
+                who=who,
+                n=pawn.modifier,
+                reason=reason,
+                last=pawn.modifier_until,
+            )
         return say("Targets of {who}: {n:+d}{reason}.", who=who, n=pawn.modifier, reason=reason)
     if isinstance(pawn, Character) and key == "gait":
         return say("{who} {who:chooses|choose} {gait}.", who=who, gait=words.GAITS[pawn.gait])

@@ -18,6 +18,11 @@ def why_reader(chase: LivePage, name: str = "") -> Reader:
     return Reader(say("Why?"), lambda: told(lines, chase.tr))
 
 
+def missed_reader(chase: LivePage) -> Reader:
+    lines, chase.viewer.remarks = chase.viewer.remarks[1:], []
+    return Reader(words.WHILE_AWAY, lambda: inked(map(chase.tr, lines)))
+
+
 def status_reader(chase: LivePage) -> Reader:
     return Reader(
         say("Where things stand"), lambda: inked(map(chase.tr, status(chase.viewer.view)))

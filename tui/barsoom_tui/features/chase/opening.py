@@ -19,26 +19,30 @@ def new_chase(scenario: Scenario) -> ChaseScreen:
     return _chase(Table.start(scenario, save=new_save_path(scenario), patient=False))
 
 
-def resume(path: Path) -> Page:
+def resume(path: Path, hosts_again: bool = False) -> Page:
     """The chase, or the offer that leads to it."""
+
+    def reopen(take_over: bool) -> ChaseScreen:
+        screen = _chase(Table.open(path, take_over, patient=False))
+        screen.hosts_again = hosts_again
+        return screen
+
     try:
-        return _chase(Table.open(path, patient=False))
+        return reopen(take_over=False)
     except SaveInUseError as error:
         text = [*error.problems, say("If that is a dropped login, take over: nothing is lost.")]
-        return _offer(
-            text, say("Take over, and play here"), lambda: Table.open(path, True, patient=False)
-        )
+        return _offer(text, say("Take over, and play here"), partial(reopen, take_over=True))
     except DamagedSaveError as error:
         copy = partial(salvage, error)
         label = say("Play on from a copy of all before it")
-        return _offer(error.problems, label, lambda: Table.open(copy(), patient=False))
+        return _offer(error.problems, label, lambda: _chase(Table.open(copy(), patient=False)))
 
 
 def _chase(table: Table) -> ChaseScreen:
     return ChaseScreen(Viewer(table))
 
 
-def _offer(text: Sequence[Message], label: Message, table: Callable[[], Table]) -> Page:
+def _offer(text: Sequence[Message], label: Message, chase: Callable[[], Page]) -> Page:
     from barsoom_tui.kit.dialogs import Offer
 
-    return Offer(say("Resume"), text, (label, lambda: _chase(table())))
+    return Offer(say("Resume"), text, (label, chase))

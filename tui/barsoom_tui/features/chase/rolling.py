@@ -6,14 +6,14 @@ from rich.cells import cell_len
 
 from barsoom.base.message import Message, Persona, join, say
 from barsoom.chase.owed import Roll
-from barsoom.scenario.pawns import PawnId
+from barsoom.scenario.pawns import MAX_NAME, PawnId
 from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.columns import wrap
 from barsoom.text.language import Language
 from barsoom.text.parsing.typed_dice import as_digits
 from barsoom.text.telling.status import prompt, roll_title
-from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.canvas import Span, fit
 from barsoom_tui.shell.chase_keys import DICE_KEYS
 
 MAX_TYPED = 200
@@ -75,8 +75,15 @@ def _pending(viewer: Viewer, tr: Language, width: int) -> str:
         return tr(say("Waiting for {names}.", names=[view.cast[each.pawn] for each in view.owed]))
     if viewer.table.waits_for_advice(roll):
         return tr(words.THINKING)
-    wordings = (tr(wording) for wording in _wordings(roll, view.cast))
-    shortest = tr(join(view.cast[roll.pawn].name, words.count_dice(roll.dice), separator=" · "))
+    # Names are cut before the test or its target is.
+    casts = (
+        {pawn: who._replace(name=fit(who.name, room)) for pawn, who in view.cast.items()}
+        for room in (MAX_NAME, 12, 4)
+    )
+    wordings = (tr(wording) for cast in casts for wording in _wordings(roll, cast))
+    targets = "/".join(str(target.total) for target in roll.targets) or "?"
+    brief = (fit(view.cast[roll.pawn].name, 8), words.ROLLS[roll.kind], f"{roll.dice}d ≥ {targets}")
+    shortest = tr(join(*brief, separator=" · "))
     return next((text for text in wordings if cell_len(text) <= width), shortest)
 
 

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from barsoom.base.errors import BarsoomError
 from barsoom.base.message import Message, join, say
 from barsoom.chase.commands import RollDice, SetKey
-from barsoom.chase.history import Redo, RollRound, Undo
+from barsoom.chase.history import Hold, Redo, RollOthers, RollRound, Undo
 from barsoom.chase.owed import Roll
 from barsoom.chase.state import MAX_ROUNDS
 from barsoom.rules.mastery import secret_targets
@@ -26,6 +26,7 @@ from barsoom_tui.kit.prompt import PromptPanel
 from barsoom_tui.kit.shortcuts import Shortcut, key_name
 from barsoom_tui.shell.chase_keys import CHASE_KEYS
 from barsoom_tui.shell.hosting import Hosting
+from barsoom_tui.shell.kept_tables import table_that_played
 
 _WATCHING = (
     "why",
@@ -38,7 +39,7 @@ _WATCHING = (
     "help",
     "quit",
 )
-_PLAYING = (*_WATCHING, "roll", "gait", "command", "palette", "arrival")
+_PLAYING = (*_WATCHING, "roll", "gait", "command", "palette", "arrival", "learn")
 _WRITES_FILES = ("export", "next_chase")
 
 
@@ -49,6 +50,8 @@ class ChaseScreen(LivePage):
         super().__init__(viewer, host)
         self._autoplay: Timer | None = None
         self._was_over = False
+        self.hosts_again = False
+        viewer.reviews = True
         # The round in which autoplay may go on, where each starts with choices.
         self._agreed = 0
 
@@ -66,7 +69,17 @@ class ChaseScreen(LivePage):
         just_landed = not self.is_gm or not self.board.last_roll
         if just_landed and any(own and own.arriving for own in mine):
             self._open("arrival")
-        if self.host and self.app.owns_machine:
+        if self.is_gm and not self.app.owns_machine and (offer := self.offer_to_hold()):
+            self.tell(offer)
+        if self.viewer.remarks:
+            self._open("missed")
+        if self.app.adjourned:
+            self.host, self.app.adjourned = self.app.adjourned, None
+            self.host.move_to(table)
+            self.prompt.tell(*filter(None, [self.offer_to_hold()]))
+        elif self.hosts_again and table.path and (kept := table_that_played(table.path)):
+            self.start_hosting(kept.address, kept.port, kept.name)
+        elif self.host and self.app.owns_machine:
             self._open("seats")
         elif self.viewer.seat.role == "spectator" and self.app.size.height >= 36:
             self._open("projector")
@@ -80,8 +93,14 @@ class ChaseScreen(LivePage):
 
     def fill(self) -> None:
         super().fill()
-        if words.AWAITS_WAY in self.prompt.notice[0] and not self.viewer.view.awaits_way:
+        waits = (
+            (words.AWAITS_WAY, self.viewer.view.awaits_way),
+            (words.ON_HOLD, self.viewer.table.on_hold),
+        )
+        if any(why in self.prompt.notice[0] and not holds for why, holds in waits):
             self.prompt.tell()
+        if self.viewer.amending and self.in_front:
+            self._open("amend")
         self.board.typed = self.prompt.dice_begun(self.viewer)
         if self.host and self.is_gm:
             self.board.online = frozenset(seat.pawn for seat in self.host.online)
@@ -93,6 +112,8 @@ class ChaseScreen(LivePage):
 
     def marks(self) -> list[Span]:
         marks = super().marks()
+        if self.viewer.table.on_hold:
+            marks.append((self.tr(say("on hold")), "bad bold"))
         if self._autoplay:
             marks.append((self.tr(say("autoplay")), "gm bold"))
         if self.host and self.is_gm:
@@ -108,6 +129,8 @@ class ChaseScreen(LivePage):
         runs: dict[str, Callable[[], object]] = {
             "roll": self._roll,
             "round": lambda: submit(RollRound()),
+            "others": lambda: submit(RollOthers()),
+            "hold": lambda: submit(Hold(not self.viewer.table.on_hold)),
             "undo": self._undo,
             "redo": lambda: submit(Redo()),
             "autoplay": self._toggle_autoplay,
@@ -166,7 +189,7 @@ class ChaseScreen(LivePage):
             self._open(ask.question, ask.topic)
 
     def quit(self) -> None:
-        self.leave_for(lambda: None)
+        self.unless_guests_mind(self.close)
 
     def _open(self, name: str, topic: str = "") -> None:
         # The first frame has no need of any.
@@ -177,6 +200,10 @@ class ChaseScreen(LivePage):
     def _label(self, name: str) -> Message | None:
         if name == "undo" and (action := self.viewer.undoes()):
             return say("undo: {action}", action=action)
+        if name in ("others", "hold") and not self.host:
+            return None
+        if name == "hold" and self.viewer.table.on_hold:
+            return say("go")
         if name == "gait" and self.viewer.view.has_choices:
             return say("choose")
         return None if name == "roll" else CHASE_KEYS[name].label
@@ -255,7 +282,9 @@ class ChaseScreen(LivePage):
         roll, hint = self.viewer.pending, []
         if target := self._secret_target(roll):
             hint = [(self.tr(say("Secret target")), "gm"), (f" ◀ {target} ▶  ", "gm bold")]
-        if hint or (roll and roll.kind == "learning" and self.is_gm):
+        if self.viewer.table.on_hold and not self.is_gm and roll:
+            hint = [(self.tr(words.ON_HOLD), "gm")]
+        elif hint or (roll and roll.kind == "learning"):
             keys = [say("Enter, or real dice")]
             if roll and roll.kind == "learning":
                 keys.append(say("{key} to switch or stop", key=self._key("learn")))

@@ -5,6 +5,7 @@ from functools import partial
 
 from barsoom.text.parsing.line_reader import pawn_named
 from barsoom_tui.features.chase import afterwards, answers, choices
+from barsoom_tui.features.chase.amend_dialog import AmendDialog
 from barsoom_tui.features.chase.choice_menu import ChoiceMenu
 from barsoom_tui.features.chase.command_line import CommandLine, command_palette
 from barsoom_tui.features.chase.ending import Ending
@@ -16,6 +17,7 @@ from barsoom_tui.kit.shortcuts import Shortcut
 from barsoom_tui.shell.chase_keys import CHASE_KEYS
 
 _OWN: Mapping[str, Callable[[LivePage], Page]] = {
+    "amend": AmendDialog,
     "arrival": choices.ArrivalMenu,
     "gait": choices.GaitMenu,
     "learn": choices.lesson_menu,
@@ -23,6 +25,7 @@ _OWN: Mapping[str, Callable[[LivePage], Page]] = {
     "command": CommandLine,
     "palette": command_palette,
     "status": answers.status_reader,
+    "missed": answers.missed_reader,
     "help": answers.help_reader,
     "odds": OddsReader,
     "ending": Ending,

@@ -10,7 +10,7 @@ from barsoom.base.keys import Key, is_nothing
 from barsoom.base.message import Message, say
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset
 from barsoom.rules.terrain import Terrain
-from barsoom.scenario.course import STRETCH_KEYS
+from barsoom.scenario.course import SECRET_KEYS, STRETCH_KEYS
 from barsoom.scenario.pawns import Character, Group, keys_for
 from barsoom.scenario.scenario import SCENARIO_KEYS
 from barsoom.storage.course_draft import CourseDraft, Spot
@@ -65,7 +65,7 @@ class Fields:
 
     def _entry(self, key: Key, held: object, choices: Sequence[str], change: Change) -> Item:
         """Its value turns with the arrows, or is typed."""
-        label, shown = key.label, key.kind.show(held)
+        label, shown = _labelled(key), key.kind.show(held)
         now = "" if held is None and not choices else " ".join(key.kind.spell(held).split())
         value = self.tr(shown) if isinstance(shown, Message) else now
         ask = partial(self._ask, key, change)
@@ -158,6 +158,18 @@ class Fields:
             choices = key.choices(rules, winged, side)
             items.append(self._entry(key, held, choices, partial(change, key)))
         return items
+
+
+def _labelled(key: Key) -> Message:
+    """Free text could be taken for either, so all of it is marked, as is each secret."""
+    if key.name in SECRET_KEYS or not getattr(key, "public", True):
+        return (
+            say("{key} (secret)", key=key.label)
+            if not getattr(key, "target_of", None)
+            else key.label
+        )
+    told = key.name.removesuffix("_fr") in ("title", "description", "text")
+    return say("{key} (public)", key=key.label) if told else key.label
 
 
 def _read_as_far_as_it_goes(key: Key, written: object, rules: Ruleset | None) -> object:

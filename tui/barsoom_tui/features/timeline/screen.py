@@ -7,7 +7,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from barsoom.base.message import join, say
-from barsoom.chase.history import Moment, Rewind
+from barsoom.chase.history import Amend, Moment, Rewind
 from barsoom.odds.results import LaneOdds
 from barsoom.scenario.pawns import PawnId
 from barsoom.session import odds
@@ -15,6 +15,7 @@ from barsoom.session.odds_thread import ask
 from barsoom.session.viewer import Viewer
 from barsoom.storage.shelf import free_path, new_save_path
 from barsoom.text import words
+from barsoom.text.parsing.typed_dice import read_dice
 from barsoom.text.telling.narration import main_line
 from barsoom.text.telling.why import explain
 from barsoom_tui.board.board import Board
@@ -22,7 +23,7 @@ from barsoom_tui.board.board_page import AUTOPLAY_SECONDS, BoardPage
 from barsoom_tui.board.tones import told
 from barsoom_tui.kit.bars import KeyBar
 from barsoom_tui.kit.canvas import Span
-from barsoom_tui.kit.dialogs import BACK, Reader, Search
+from barsoom_tui.kit.dialogs import BACK, Question, Reader, Search
 from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.picker import Item
 from barsoom_tui.kit.prompt import PromptPanel
@@ -94,6 +95,8 @@ class TimelineScreen(BoardPage):
         ]
         if self.chase and self.viewer.seat.role == "gm":
             shortcuts.append(Shortcut("r", say("rewind here"), self._rewind))
+            if self.moment.rolled:
+                shortcuts.append(Shortcut("m", say("amend"), self._amend))
         if self.app.owns_machine:
             shortcuts.append(Shortcut("b", say("branch"), self._branch))
         return [
@@ -166,6 +169,19 @@ class TimelineScreen(BoardPage):
             self.viewer.submit(Rewind(self.moment.action.number))
             self.chase.tell(say("Rewound. Redo goes back to where the chase was."))
         self.close()
+
+    def _amend(self) -> None:
+        moment = self.moment
+
+        def amend(typed: str) -> None:
+            self.viewer.submit(Amend(read_dice(typed), moment.action.number))
+            self.call_next(self.close)
+
+        told = [
+            (self._told(moment), "ink"),
+            (self.tr(say("Type the dice as they really fell.")), "dim"),
+        ]
+        self.app.open(Question(say("Amend a roll"), amend, lines=lambda _: told))
 
     def _branch(self) -> None:
         table, depth = self.viewer.table, self.moment.depth

@@ -1,0 +1,109 @@
+"""A table that lasts from one chase to the next."""
+
+import base64
+
+from barsoom.session.table import Table
+from barsoom.storage.folders import saves_folder
+from barsoom_tui.features.chase.screen import ChaseScreen
+from barsoom_tui.features.home.screen import HomeScreen
+from barsoom_tui.ssh.host import Host
+from tests.sitting import sit
+from tests.support import ISSIA, KICKAHA, Game, scenario
+from tests.terminals import hosting, over_ssh, start_host
+
+
+def announced(*arguments):
+    process, told = start_host(*arguments)
+    process.terminate()
+    process.communicate()
+    return told["port"], {seat.get("pawn", seat["role"]): seat["user"] for seat in told["seats"]}
+
+
+def test_the_same_lines_work_for_every_chase_of_a_table_and_no_other():
+    port, first = announced("mossy-plain", "--table", "Jeudi soir")
+    again, second = announced("canyon-road", "--table", "jeudi soir")
+    assert again == port and first.items() <= second.items()
+    for others in (announced("mossy-plain", "--table", "Friday"), announced("mossy-plain")):
+        assert not set(first.values()) & set(others[1].values())
+
+
+async def kept_host(table):
+    host = Host(table, "en", "Thursday")
+    await host.listen("127.0.0.1", 0)
+    pawns = table.state.pawns
+    return host, {pawns[s.pawn].name: token for s, token in host.roster.seats().items() if s.pawn}
+
+
+async def test_guests_wait_for_the_next_chase_and_take_their_seats_in_it():
+    game = Game([ISSIA, KICKAHA], save=saves_folder() / "first.jsonl")
+    host, users = await kept_host(game.table)
+    try:
+        async with (
+            sit(ChaseScreen(game.viewer, host)) as gm,
+            over_ssh(host.port, users["Issia"]) as issia,
+            over_ssh(host.port, users["Kickaha"], term=None) as kickaha,
+        ):
+            await issia.sees("▶ Issia")
+            await kickaha.sees("Kickaha · pace")
+            await gm.press("escape", "n", "enter")
+            for guest in (issia, kickaha):
+                await guest.sees("preparing the next chase")
+            # Issia moves down the list, so that her number is no longer the same.
+            await gm.press("down", "down", ">", "p")
+            await issia.sees("▶ Issia")
+            issia.send("111\r")
+            kickaha.send("222\n")
+            await gm.sees("▶ Gworls")
+            assert host.table.state.pawns[2].name == "Issia"
+            assert host.table.history.head.depth == 2 and not game.table.history.head.depth
+    finally:
+        await host.shut_down()
+
+
+async def test_continue_hosts_again_and_an_absent_character_may_watch():
+    first, users = await kept_host(Table.start(scenario([ISSIA, KICKAHA]), 1))
+    first.adjourn()
+    first.move_to(table := Table.start(scenario([ISSIA]), 1, saves_folder() / "second.jsonl"))
+    await first.shut_down()
+    table.close()
+    async with sit(HomeScreen()) as gm:
+        await gm.press("enter")
+        await gm.sees("0 online")
+        async with over_ssh(first.port, users["Kickaha"]) as kickaha:
+            await kickaha.sees("Waiting for Issia")
+        await gm.app.screen.host.shut_down()
+
+
+async def test_a_player_who_comes_back_is_told_what_they_missed():
+    game = Game().play("111")
+    async with hosting(game) as host:
+        async with host.join("Issia") as issia:
+            await issia.sees("Waiting for the Gworls")
+        await issia.until(lambda: not host.online)
+        game.play("331", "note Psst")
+        async with host.join("Issia") as issia:
+            await issia.sees("While you were away")
+            await issia.sees("close in on Issia")
+            assert "Psst" not in issia.text
+
+
+async def test_the_players_lines_are_copied_and_shown_without_the_gms():
+    game = Game([ISSIA, KICKAHA])
+    async with hosting(game) as host, host.join("gm", (120, 30)) as gm:
+        gm.send("s\x1b[Bc")
+        await gm.sees("Copied")
+        assert b"]52;c;" + base64.b64encode(host.line(host.users["Issia"]).encode()) in gm.received
+        gm.send("p")
+        await gm.sees("Select them")
+        assert f"Kickaha: {host.line(host.users['Kickaha'])}" in gm.text
+        assert host.users["gm"] not in gm.text
+
+
+async def test_a_hold_is_offered_where_there_are_secret_targets_and_told_to_the_players():
+    game = Game([ISSIA | {"leap_mastery": "untrained"}], start="learning")
+    async with hosting(game) as host, host.join("gm") as gm, host.join("Issia") as issia:
+        await gm.sees("z holds the players' rolls")
+        gm.send("z")
+        await issia.sees("put the rolls on hold")
+        gm.send("z")
+        await issia.sees("l to switch or stop")

@@ -1,0 +1,43 @@
+"""A table that is kept from one chase to the next: where it listens, and what it last played."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from barsoom.base.reading import unaccented
+from barsoom.storage.files import write_over
+from barsoom_tui.home_folder import home_folder
+
+
+class KeptTable(msgspec.Struct, frozen=True):
+    name: str
+    address: str
+    port: int
+    save: str
+
+
+def file_name(name: str) -> str:
+    """Any name will do for a table, whatever the file system allows."""
+    return f"table-{sha256(unaccented(name).encode(errors='replace')).hexdigest()[:24]}.json"
+
+
+def keep(table: KeptTable) -> None:
+    write_over(home_folder() / "tables" / file_name(table.name), msgspec.json.encode(table))
+
+
+def table_named(name: str) -> KeptTable | None:
+    return next((each for each in _all() if file_name(each.name) == file_name(name)), None)
+
+
+def table_that_played(save: Path) -> KeptTable | None:
+    return next((each for each in _all() if each.save == str(save.resolve())), None)
+
+
+def _all() -> Iterator[KeptTable]:
+    for path in sorted((home_folder() / "tables").glob("*.json")):
+        # A damaged file only costs the port, which the GM is shown anyway.
+        with suppress(OSError, ValueError):
+            yield msgspec.json.decode(path.read_bytes(), type=KeptTable)
