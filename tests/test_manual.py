@@ -6,7 +6,7 @@ from pathlib import Path
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset
 from barsoom.scenario.pawns import PAWN_KEYS
 from barsoom.storage.scenarios import parse_scenario
-from barsoom.text.parsing.lines import VERBS
+from barsoom.text.parsing.verbs import VERBS
 from barsoom.text.rulebook.book import rulebook
 from barsoom_tui.cli.root import COMMANDS
 

@@ -12,7 +12,7 @@ from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.language import Language
 from barsoom.text.parsing.line_reader import pawn_named
-from barsoom.text.parsing.lines import Ask, help_lines
+from barsoom.text.parsing.verbs import Ask, help_lines
 from barsoom.text.rulebook.book import require_rules, rule_lines
 from barsoom.text.telling.amendments import question_lines
 from barsoom.text.telling.choices import offer_lines, who_has_chosen

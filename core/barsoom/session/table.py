@@ -8,7 +8,7 @@ from pathlib import Path
 from barsoom.base.errors import BarsoomError, IllegalCommandError
 from barsoom.base.message import Message, say
 from barsoom.chase.amending import Amendment, amend
-from barsoom.chase.commands import Command, RollDice, SetKey
+from barsoom.chase.commands import Command, RollDice
 from barsoom.chase.decide import begin, decide
 from barsoom.chase.decision import Decision
 from barsoom.chase.events import Amended, Event, GaitAdvised
@@ -31,17 +31,16 @@ from barsoom.chase.history import (
 from barsoom.chase.outlook import outlook
 from barsoom.chase.owed import Roll, awaiting_advice, first_owed, owed_rolls
 from barsoom.chase.state import MAX_ROUNDS, State, initial_state
-from barsoom.chase.views import lane_is_secret
-from barsoom.rules.gaits import GAITS
 from barsoom.scenario.pawns import PawnId
 from barsoom.scenario.scenario import Scenario
 from barsoom.session import odds
 from barsoom.session.adviser import Adviser
 from barsoom.session.forecast import Forecast
+from barsoom.session.permissions import check_seat
 from barsoom.session.seats import GM, Seat
 from barsoom.storage.journal import Journal
 from barsoom.storage.saves import Header, encode_line
-from barsoom.text.words import AWAITS_WAY, ON_HOLD, THINKING
+from barsoom.text.words import THINKING
 
 
 class TooLateError(IllegalCommandError):
@@ -156,7 +155,7 @@ class Table:
 
     def submit(self, order: Order, seat: Seat = GM, token: int | None = None) -> None:
         """Applies all of the order, or raises and applies none of it."""
-        self.check_seat(order, seat)
+        check_seat(order, seat, self.state, self.on_hold)
         if isinstance(order, RollDice) and token not in (None, self.tokens.get(order.pawn)):
             raise TooLateError
         if isinstance(order, Hold):
@@ -208,31 +207,6 @@ class Table:
     def _notify(self) -> None:
         for listener in list(self.odds_listeners):
             listener()
-
-    def check_seat(self, order: Order, seat: Seat) -> None:
-        if not seat.allows(order):
-            if seat.role == "spectator":
-                raise IllegalCommandError(say("A spectator only watches."))
-            raise IllegalCommandError(
-                say("Only the GM can do that. You roll and choose for your own pawn.")
-            )
-        state = self.state
-        if seat.role != "gm" and isinstance(order, RollDice) and self.on_hold:
-            raise IllegalCommandError(ON_HOLD)
-        if seat.role != "gm" and isinstance(order, RollDice) and state.awaits_way:
-            raise IllegalCommandError(AWAITS_WAY)
-        if seat.role == "gm" or not isinstance(order, SetKey) or order.pawn not in state.pawns:
-            return
-        if order.key == "careless" and (state.under_way or state.records[order.pawn].arrived):
-            raise IllegalCommandError(say("The arrival is over."))
-        if GAITS.find(order.value) == "best" and lane_is_secret(state, state.pawns[order.pawn]):
-            raise IllegalCommandError(
-                say("The best gait would give away a secret target. Choose one yourself.")
-            )
-        if GAITS.find(order.value) == "best" and state.rules.odds_for != "everyone":
-            raise IllegalCommandError(
-                say("The best gait would give away the odds. Choose one yourself.")
-            )
 
     def _entries(self, order: Order) -> Sequence[Entry]:
         head = self.history.head.action

@@ -18,7 +18,7 @@ from barsoom.storage.saves import read_save
 from barsoom.text.exports.formats import EXPORTS
 from barsoom.text.exports.recap import Recap
 from barsoom.text.language import LANGUAGES, language
-from barsoom.text.parsing.lines import VERBS, Question
+from barsoom.text.parsing.verbs import VERBS, Question
 from barsoom.text.telling.choices import offer_effect
 from barsoom.text.telling.proofreading import proofread
 from barsoom.text.telling.status import status

@@ -10,7 +10,7 @@ from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
 from barsoom.storage.folders import newest_first, scenarios_folder
 from barsoom.text.language import language
-from barsoom.text.parsing.lines import Ask
+from barsoom.text.parsing.verbs import Ask
 from barsoom_tui.features.chase.screen import ChaseScreen
 from barsoom_tui.features.editor.screen import edit_unsaved
 from barsoom_tui.features.lab.screen import LabScreen

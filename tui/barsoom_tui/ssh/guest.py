@@ -15,7 +15,7 @@ from barsoom.session.seats import SPECTATOR
 from barsoom.session.viewer import Viewer
 from barsoom.storage.files import LINE_ENCODINGS, decode
 from barsoom.text.language import language, locale_language
-from barsoom.text.parsing.lines import VERB_WORDS, Ask
+from barsoom.text.parsing.verbs import VERB_WORDS, Ask
 from barsoom_tui.crashes import report_crash
 from barsoom_tui.features.chase.screen import ChaseScreen
 from barsoom_tui.kit.page import Page

@@ -14,7 +14,7 @@ from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
 from barsoom.scenario.variants import rule_path
 from barsoom.text.language import Language
 from barsoom.text.parsing.line_reader import split_words
-from barsoom.text.parsing.lines import (
+from barsoom.text.parsing.verbs import (
     EVERYONE,
     LESSONS,
     OUTCOMES,

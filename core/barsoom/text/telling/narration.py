@@ -11,12 +11,11 @@ from barsoom.chase import events as e
 from barsoom.chase.views import Scene
 from barsoom.rules.dice import spell_dice
 from barsoom.rules.mastery import HARM
-from barsoom.rules.ruleset import spell_rule
 from barsoom.rules.zones import QUARRY_ZONE
-from barsoom.scenario.pawns import PAWN_KEYS, Character
 from barsoom.text import words
 from barsoom.text.telling.course_events import tell_of_course
 from barsoom.text.telling.lines import Line, Tone
+from barsoom.text.telling.overrides import tell_override
 
 
 def narrate(scene: Scene) -> list[Line]:
@@ -97,7 +96,7 @@ def _tell(event: e.Event, scene: Scene) -> Iterator[Line]:
         case e.GaitAdvised():
             who, gait = cast[event.pawn], words.option(event.gait, event.tactic)
             yield Line("plain", say("The best gait for {who}: {gait}.", who=who, gait=gait))
-        case _ if chosen := _choice(event, scene):
+        case _ if chosen := tell_override(event, scene):
             yield Line("gm", chosen)
 
 
@@ -320,97 +319,3 @@ def _closed(event: e.LaneClosed, scene: Scene) -> Line:
     if event.cause == "gm":
         return Line("good", say("By the GM's word, {who} {who:gets|get} away!", who=who))
     return Line("good", say("{who} {who:gets|get} away!", who=who))
-
-
-def _choice(event: e.Event, scene: Scene) -> Message | None:
-    cast = scene.cast
-    match event:
-        case e.PawnChanged(key="name"):
-            who = cast[event.pawn.id]
-            return say("{who} {who:is|are} now called {name}.", who=who, name=event.pawn.name)
-        case e.PawnChanged():
-            return _changed(event)
-        case e.LessonChosen(lesson="stop"):
-            return say("{who} {who:stops|stop} trying to learn.", who=cast[event.pawn])
-        case e.LessonChosen():
-            return say(
-                "{who} {who:turns|turn} to {skill}.",
-                who=cast[event.pawn],
-                skill=words.SKILLS[event.lesson],
-            )
-        case e.LaneReopened():
-            return say("The chase is on again for {who}.", who=cast[event.quarry])
-        case e.PawnAdded(sits_out=True):
-            return say("{who} will join the chase in the next round.", who=event.pawn.persona)
-        case e.PawnAdded():
-            return say("{who} {who:joins|join} the chase.", who=event.pawn.persona)
-        case e.GroupSplit():
-            return say(
-                "{who} {who:splits|split} up. The other half: {name}.",
-                who=cast[event.group],
-                name=event.pawn.name,
-            )
-        case e.PawnRemoved():
-            return say("{who} {who:leaves|leave} the chase.", who=cast[event.pawn])
-        case e.PickedUp():
-            return say(
-                "{who} {who:picks|pick} up {other}.",
-                who=cast[event.carrier],
-                other=cast[event.passenger],
-            )
-        case e.SetDown():
-            return say(
-                "{who} {who:sets|set} down {other}.",
-                who=cast[event.carrier],
-                other=cast[event.passenger],
-            )
-        case e.RuleChanged():
-            return say(
-                "The GM changes a rule: {key} = {value}.",
-                key=event.key,
-                value=spell_rule(event.rules, event.key),
-            )
-        case e.Amended():
-            return say(
-                "The GM has amended a roll: {name}, {kind} ({when}).",
-                name=event.name,
-                kind=words.ROLLS[event.kind],
-                when=words.when("chase" if event.round else "learning", event.round),
-            )
-        case e.Noted():
-            return say("GM's note: {text}", text=event.text)
-    return None
-
-
-def _changed(event: e.PawnChanged) -> Message:
-    pawn, key = event.pawn, event.key
-    who = pawn.persona
-    if key == "modifier":
-        if not pawn.modifier:
-            return say("The modifier on {who} is lifted.", who=who)
-        reason = f" ({pawn.modifier_reason})" if pawn.modifier_reason else ""
-        if pawn.modifier_until:
-            return say(
-                "Targets of {who}: {n:+d}{reason}, to the end of round {last}.",
-                who=who,
-                n=pawn.modifier,
-                reason=reason,
-                last=pawn.modifier_until,
-            )
-        return say("Targets of {who}: {n:+d}{reason}.", who=who, n=pawn.modifier, reason=reason)
-    if isinstance(pawn, Character) and key == "gait":
-        return say("{who} {who:chooses|choose} {gait}.", who=who, gait=words.GAITS[pawn.gait])
-    if isinstance(pawn, Character) and key == "careless":
-        if pawn.careless:
-            return say("{who} {who:is|are} careless.", who=who)
-        return say("{who} {who:is|are} careful.", who=who)
-    if key == "own_dice":
-        real = say("Real dice from now on for {who}.", who=who)
-        return real if pawn.own_dice else say("The app rolls again for {who}.", who=who)
-    if tested := PAWN_KEYS[key].target_of:
-        skill, rating = words.SKILLS[tested], getattr(pawn, key)
-        return say(
-            "Secret target of {who} for {skill}: {rating}.", who=who, skill=skill, rating=rating
-        )
-    value = PAWN_KEYS[key].kind.show(getattr(pawn, key))
-    return say("{name}, {key}: {value}.", name=pawn.name, key=words.KEYS[key], value=value)

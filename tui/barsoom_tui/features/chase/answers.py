@@ -3,7 +3,7 @@
 from barsoom.base.message import say
 from barsoom.text import words
 from barsoom.text.columns import columns
-from barsoom.text.parsing.lines import help_lines
+from barsoom.text.parsing.verbs import help_lines
 from barsoom.text.telling.status import status
 from barsoom_tui.board.pawns import CHOSEN, ONLINE, OWN_DICE
 from barsoom_tui.board.tones import told

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from barsoom.base.message import say
 from barsoom.storage.cast import bundled_cast
 from barsoom.text.parsing.completion import Completion, complete, verb_word
-from barsoom.text.parsing.lines import verbs_for
+from barsoom.text.parsing.verbs import verbs_for
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.canvas import Span, fit
 from barsoom_tui.kit.dialogs import BACK, Search, Typing

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from barsoom.base.errors import BarsoomError
 from barsoom.base.message import Message, say
 from barsoom.session.viewer import Viewer
-from barsoom.text.parsing.lines import Ask
+from barsoom.text.parsing.verbs import Ask
 from barsoom_tui.board.board_page import BoardPage
 from barsoom_tui.features.chase.rolling import RollPrompt
 from barsoom_tui.kit.page import Page

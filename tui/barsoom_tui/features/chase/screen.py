@@ -15,8 +15,8 @@ from barsoom.chase.state import MAX_ROUNDS
 from barsoom.rules.mastery import secret_targets
 from barsoom.session.viewer import Viewer
 from barsoom.text import words
-from barsoom.text.parsing.lines import Ask
 from barsoom.text.parsing.typed_dice import as_digits, looks_like_dice
+from barsoom.text.parsing.verbs import Ask
 from barsoom_tui.board.board_page import AUTOPLAY_SECONDS
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.features.chase.rolling import MAX_TYPED

@@ -1,0 +1,385 @@
+"""The command words, each with its arguments and its help."""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from barsoom.base.message import Message, say
+from barsoom.base.reading import Vocabulary, read_integer
+from barsoom.chase import commands as c
+from barsoom.chase.history import Amend, Hold, Order, Redo, Reroll, RollOthers, RollRound, Undo
+from barsoom.chase.state import MAX_ROUNDS, Lesson
+from barsoom.rules.gaits import GAITS
+from barsoom.rules.mastery import Quality
+from barsoom.rules.tactics import AIMED, TACTIC_WORDS
+from barsoom.rules.zones import QUARRY_ZONE, Outcome
+from barsoom.scenario.course import course_path
+from barsoom.scenario.keys import MAX_MODIFIER, SIDES
+from barsoom.scenario.names import names_like
+from barsoom.scenario.pawns import PAWN_KEYS
+from barsoom.scenario.variants import rule_path
+from barsoom.text.columns import columns
+from barsoom.text.language import Language
+from barsoom.text.parsing.line_reader import LineReader, split_words
+from barsoom.text.parsing.typed_dice import looks_like_dice, read_dice
+
+Question = Literal["why", "status", "help", "rules", "odds", "hide", "quit"]
+
+LESSONS = Vocabulary[Lesson](
+    {"leap": "leaping leaps bond bonds", "flight": "fly vol voler", "stop": "arrêter"}
+)
+OUTCOMES = Vocabulary[Outcome](
+    {"escaped": "escape échappé échappée fuite", "caught": "rattrapé rattrapée capture"}
+)
+QUALITIES = Vocabulary[Quality](
+    {
+        "catastrophic": "catastrophique",
+        "failure": "échec",
+        "partial": "partielle",
+        "normal": "normale",
+        "near-perfect": "quasi_parfaite",
+        "perfect": "parfaite",
+    }
+)
+ROLL_KINDS = Vocabulary(
+    {
+        "pace": "course",
+        "breath": "souffle",
+        "footing": "équilibre",
+        "damage": "dégâts",
+        "learning": "apprentissage",
+        "hide": "hiding cachette",
+    }
+)
+EVERYONE = Vocabulary({"all": "tous"})
+_ROUNDS = re.compile(r"(?i)\s(?:rounds?|tours?)\s*=\s*(\S*)")
+
+
+class Ask(NamedTuple):
+    """A line that changes nothing in the chase."""
+
+    question: Question
+    topic: str = ""
+
+
+def _roll(words: LineReader) -> Order:
+    if not words or (looks_like_dice(words.text) and _is_no_name(words)):
+        return words.roll(words.pending())
+    return words.roll(words.pawn())
+
+
+def _is_no_name(words: LineReader) -> bool:
+    """What could also be a pawn's whole name is first tried as one."""
+    return not words.whole_names() or words.fork(2) == 1
+
+
+def _set(words: LineReader) -> Order:
+    if (rule := rule_path(words.next_word())) and _is_no_name(words):
+        words.word()
+        return c.SetRule(rule, words.rest().removeprefix("= "))
+    if (place := course_path(words.next_word())) and _is_no_name(words):
+        words.word()
+        return c.SetStretch(place, words.rest().removeprefix("= "))
+    return c.SetKey(words.pawn(), PAWN_KEYS.read_key(words.word()), words.rest())
+
+
+def _tactic(words: LineReader) -> Order:
+    pawn = words.pawn()
+    # In French, a tactic may be two words.
+    tactic = TACTIC_WORDS.read(words.rest() if TACTIC_WORDS.find(words.text) else words.word())
+    return c.Declare(pawn, tactic, words.pawn() if tactic in AIMED else None)
+
+
+def _move(words: LineReader) -> Order:
+    pursuer = words.pawn()
+    zone = read_integer(words.word(), QUARRY_ZONE, words.view.rules.lost_zone)
+    return c.Move(pursuer, zone, words.pawn() if words else None)
+
+
+def _modify(words: LineReader) -> Order:
+    """A pawn whose name starts like a side's comes first, as it did before sides could be named."""
+    first = words.next_word()
+    of_a_side = (SIDES.find(first) or EVERYONE.find(first)) and not (
+        names_like(first, words.view.names) and words.fork(2) == 0
+    )
+    pawn = None if of_a_side and words.word() else words.pawn()
+    amount, rounds = read_integer(words.word(), -MAX_MODIFIER, MAX_MODIFIER), 0
+    if lasting := _ROUNDS.search(words.text):
+        rounds = read_integer(lasting[1], 1, MAX_ROUNDS)
+        words.text = words.text[: lasting.start()] + words.text[lasting.end() :]
+    reason = words.rest() if words else ""
+    if pawn is None:
+        return c.ModifySide(SIDES.find(first), amount, reason, rounds)
+    return c.Modify(pawn, amount, reason, rounds)
+
+
+def _amend(words: LineReader) -> Order:
+    pawn = words.pawn()
+    kind = None if looks_like_dice(words.text) else ROLL_KINDS.read(words.word())
+    return Amend(read_dice(words.rest()), pawn=pawn, kind=kind)
+
+
+def _test(words: LineReader) -> Order:
+    pawn, key, target = words.pawn(), PAWN_KEYS.read_key(words.word()), words.word()
+    return c.FreeTest(pawn, key, target, read_dice(words.rest()) if words else None)
+
+
+def _add(words: LineReader) -> Order:
+    side, fields = SIDES.read(words.word()), {"name": words.word()}
+    while "=" in words.text and not ("=" in words.next_word() or PAWN_KEYS.find(words.next_word())):
+        fields["name"] += f" {words.word()}"
+    while words:
+        key, equals, value = words.word().partition("=")
+        fields[PAWN_KEYS.read_key(key)] = value if equals else words.word()
+    return c.Add(side, fields)
+
+
+def _force(words: LineReader) -> Order:
+    if len(split_words(words.text)) < 2 or (QUALITIES.find(words.text) and _is_no_name(words)):
+        quality = QUALITIES.read(words.rest())
+        return c.Force(words.pending(), quality)
+    return c.Force(words.pawn(), QUALITIES.read(words.rest()))
+
+
+def _reroll(words: LineReader) -> Order:
+    return Reroll(read_dice(words.rest()) if words else None)
+
+
+def _ask(question: Question) -> Callable[[LineReader], Ask]:
+    return lambda words: Ask(question, words.rest() if words else "")
+
+
+class Verb(NamedTuple):
+    """``takes`` names the kind of each argument, for completion.
+
+    A verb that ``yields`` came after the first release, when a line such as ``Way 444`` could
+    only be a pawn's dice.
+    """
+
+    spellings: str
+    takes: tuple[str, ...]
+    usage: Message
+    help: Message
+    parse: Callable[[LineReader], Order | Ask]
+    yields: bool = False
+
+
+VERBS = {
+    "roll": Verb(
+        "lancer",
+        ("pawn",),
+        say("roll [PAWN] [DICE]"),
+        say("Make a roll that is owed"),
+        _roll,
+    ),
+    "round": Verb(
+        "tour", (), say("round"), say("Roll the rest of the round"), lambda _: RollRound()
+    ),
+    "undo": Verb(
+        "annuler", (), say("undo"), say("Take back one roll or override"), lambda _: Undo()
+    ),
+    "redo": Verb(
+        "rétablir refaire", (), say("redo"), say("Put back what was undone"), lambda _: Redo()
+    ),
+    "reroll": Verb(
+        "relancer", (), say("reroll [DICE]"), say("Replace the last roll with fresh dice"), _reroll
+    ),
+    "amend": Verb(
+        "corriger",
+        ("pawn", "roll"),
+        say("amend PAWN [ROLL] DICE"),
+        say("Correct an old roll, and keep later play"),
+        _amend,
+        yields=True,
+    ),
+    "others": Verb(
+        "autres",
+        (),
+        say("others"),
+        say("Roll for the pawns that no player holds"),
+        lambda _: RollOthers(),
+        yields=True,
+    ),
+    "hold": Verb(
+        "suspendre",
+        (),
+        say("hold"),
+        say("Refuse the players' rolls for now"),
+        lambda _: Hold(True),
+        yields=True,
+    ),
+    "go": Verb(
+        "reprendre",
+        (),
+        say("go"),
+        say("Let the players roll again"),
+        lambda _: Hold(False),
+        yields=True,
+    ),
+    "test": Verb(
+        "tester",
+        ("pawn", "rating", "target"),
+        say("test PAWN RATING TARGET [DICE]"),
+        say("Make a free test, which changes nothing"),
+        _test,
+        yields=True,
+    ),
+    "say": Verb(
+        "dire",
+        ("text",),
+        say("say TEXT"),
+        say("Put a public line in the log"),
+        lambda w: c.Say(w.rest()),
+        yields=True,
+    ),
+    "gait": Verb(
+        "allure",
+        ("character", "gait"),
+        say("gait PAWN easy|great|fly|best"),
+        say("Change a gait"),
+        lambda w: c.SetKey(w.pawn(), "gait", GAITS.read(w.rest())),
+    ),
+    "tactic": Verb(
+        "tactique",
+        ("character", "tactic", "pawn"),
+        say("tactic PAWN TACTIC [OTHER]"),
+        say("Declare push, help, hinder, hide, stand or none"),
+        _tactic,
+        yields=True,
+    ),
+    "way": Verb(
+        "voie chemin",
+        ("way",),
+        say("way NAME"),
+        say("Choose at the next fork"),
+        lambda w: c.ChooseWay(w.rest()),
+        yields=True,
+    ),
+    "learn": Verb(
+        "apprendre",
+        ("character", "lesson"),
+        say("learn PAWN leap|flight|stop"),
+        say("Choose what to learn"),
+        lambda w: c.Learn(w.pawn(), LESSONS.read(w.word())),
+    ),
+    "move": Verb(
+        "déplacer",
+        ("pursuer", "zone", "quarry"),
+        say("move PURSUER ZONE [QUARRY]"),
+        say("Put a pursuer on a zone"),
+        _move,
+    ),
+    "set": Verb(
+        "régler",
+        ("pawn or rule", "key", "value"),
+        say("set PAWN KEY VALUE"),
+        say("Set a meter, a rating, a rule or a stretch"),
+        _set,
+    ),
+    "modifier": Verb(
+        "modificateur",
+        ("pawn or side", "amount"),
+        say("modifier WHO +N [WHY] [rounds=N]"),
+        say("Add to the targets of a pawn, a side or all"),
+        _modify,
+    ),
+    "force": Verb(
+        "forcer",
+        ("pawn", "quality"),
+        say("force [PAWN] QUALITY"),
+        say("Decide a test's quality without dice"),
+        _force,
+    ),
+    "carry": Verb(
+        "porter",
+        ("quarry", "quarry"),
+        say("carry FLIER PASSENGER"),
+        say("Pick up a companion"),
+        lambda w: c.Carry(w.pawn(), w.pawn()),
+    ),
+    "drop": Verb(
+        "poser",
+        ("quarry",),
+        say("drop PASSENGER"),
+        say("Set down a companion"),
+        lambda w: c.Drop(w.pawn()),
+    ),
+    "add": Verb(
+        "ajouter",
+        ("side", "cast"),
+        say("add SIDE NAME [KEY=VALUE…]"),
+        say("Add a pawn, new or from the cast"),
+        _add,
+    ),
+    "split": Verb(
+        "scinder",
+        ("group",),
+        say("split GROUP [NAME]"),
+        say("Split a group in two"),
+        lambda w: c.Split(w.pawn(), w.rest() if w else ""),
+    ),
+    "remove": Verb(
+        "retirer",
+        ("pawn",),
+        say("remove PAWN"),
+        say("Take a pawn out of the chase"),
+        lambda w: c.Remove(w.pawn()),
+    ),
+    "end": Verb(
+        "finir",
+        ("quarry", "outcome"),
+        say("end QUARRY escaped|caught"),
+        say("End a lane by decree"),
+        lambda w: c.EndLane(w.pawn(), OUTCOMES.read(w.word())),
+    ),
+    "note": Verb(
+        "",
+        ("text",),
+        say("note TEXT"),
+        say("Write a note that only the GM sees"),
+        lambda w: c.Note(w.rest()),
+    ),
+    "why": Verb(
+        "pourquoi", (), say("why [PAWN]"), say("Explain the pending and the last roll"), _ask("why")
+    ),
+    "status": Verb("état", (), say("status"), say("Say where the chase stands"), _ask("status")),
+    "odds": Verb(
+        "chances",
+        ("character",),
+        say("odds [PAWN]"),
+        say("Give the odds of each lane, or of a pawn's choices"),
+        _ask("odds"),
+    ),
+    "rules": Verb("règles", (), say("rules [TOPIC]"), say("Look up the rules"), _ask("rules")),
+    "hide": Verb("cacher", (), say("hide"), say("Hide or show the GM's secrets"), _ask("hide")),
+    "help": Verb("aide ?", (), say("help"), say("List what can be typed"), _ask("help")),
+    "quit": Verb("quitter exit", (), say("quit"), say("Leave; the chase is saved"), _ask("quit")),
+}
+VERB_WORDS = Vocabulary({name: verb.spellings for name, verb in VERBS.items()})
+
+
+_PLAYER_VERBS = (
+    "roll",
+    "gait",
+    "tactic",
+    "way",
+    "learn",
+    "why",
+    "status",
+    "odds",
+    "rules",
+    "help",
+    "quit",
+)
+
+
+def verbs_for(gm: bool) -> list[Verb]:
+    return [verb for name, verb in VERBS.items() if gm or name in _PLAYER_VERBS]
+
+
+def help_lines(tr: Language, gm: bool) -> list[str]:
+    rows = [
+        ("6351", tr(say("Real dice for the pending roll; 6+4 is a 6 rolled again"))),
+        (tr(say("PAWN 6351")), tr(say("Real dice for another pawn that owes a roll"))),
+    ]
+    return columns(rows + [(tr(verb.usage), tr(verb.help)) for verb in verbs_for(gm)])
