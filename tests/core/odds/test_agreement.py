@@ -95,6 +95,13 @@ def test_all_three_agree_on_a_player_whose_best_gait_walks_into_an_ambush():
     agree(game.table.state, 1, {"fast": 100_000, "events": 1_500})
 
 
+@pytest.mark.parametrize("refuge", [0, 4])
+def test_all_three_agree_on_modifiers_that_run_out(refuge):
+    game = Game([ISSIA | {"gait": "best"}], refuge_round=refuge, tactics=["push"])
+    game.play("modifier pursued +2 rounds=2", "modifier pursuers -1 rounds=3")
+    agree(game.table.state, 1, {"fast": 100_000, "events": 1_000})
+
+
 def test_a_seed_gives_the_same_sample():
     example = load_scenario("mossy-plain")
     first, second = (simulate(example, runs=5_000, seed=3) | {"seconds": 0} for _ in range(2))
