@@ -107,3 +107,26 @@ async def test_a_hold_is_offered_where_there_are_secret_targets_and_told_to_the_
         await issia.sees("put the rolls on hold")
         gm.send("z")
         await issia.sees("l to switch or stop")
+
+
+async def test_a_host_that_starts_again_still_knows_its_players_and_its_hold():
+    path = saves_folder() / "chase.jsonl"
+    game = Game([ISSIA, KICKAHA], save=path)
+    host, users = await kept_host(game.table)
+    async with over_ssh(host.port, users["Issia"]) as issia:
+        await issia.sees("▶ Issia")
+    game.play("hold")
+    await host.shut_down()
+    game.table.close()
+    game = Game(table=Table.open(path))
+    host, _ = await kept_host(game.table)
+    await host.shut_down()
+    assert game.table.on_hold and game.play("others").owed == [("Issia", "pace")]
+
+
+async def test_the_question_of_arrival_goes_once_it_is_too_late():
+    game = Game([ISSIA | {"leap_mastery": "untrained"}], start="arrival")
+    async with hosting(game) as host, host.join("Issia") as issia:
+        await issia.sees("Who was careless?")
+        game.play("5511")
+        await issia.until(lambda: "careless?" not in issia.text)

@@ -17,6 +17,7 @@ class KeptTable(msgspec.Struct, frozen=True):
     address: str
     port: int
     save: str
+    on_hold: bool = False
 
 
 def file_name(name: str) -> str:

@@ -11,7 +11,7 @@ import msgspec
 from barsoom.base.errors import SaveError
 from barsoom.base.message import Message, say
 from barsoom.base.reading import unaccented
-from barsoom.scenario.pawns import Character
+from barsoom.scenario.pawns import Character, PawnId
 from barsoom.session.seats import GM, SPECTATOR, Seat
 from barsoom.session.table import Table
 from barsoom.storage.files import located, write_over
@@ -55,6 +55,28 @@ class Roster:
             lost = say("The old lines cannot be read, so every seat has a new one. Hand them out.")
             self.warning = located(self._path, lost)
         self._name_older_tokens()
+        # The holders whose players have come, so that a restart does not give their dice away.
+        self._came: set[str] = set()
+        with suppress(OSError, ValueError):
+            self._came = msgspec.json.decode(self._came_path.read_bytes(), type=set[str])
+
+    @property
+    def _came_path(self) -> Path:
+        return self._path.with_suffix(".came")
+
+    def played_pawns(self) -> set[PawnId]:
+        taken = (
+            seat
+            for seat, token in self.seats().items()
+            if token and self.holder(seat) in self._came
+        )
+        return {seat.pawn for seat in taken if seat.pawn is not None}
+
+    def welcome(self, seat: Seat) -> None:
+        if (holder := self.holder(seat)) and holder not in self._came:
+            self._came.add(holder)
+            with suppress(SaveError):
+                write_over(self._came_path, msgspec.json.encode(self._came))
 
     def holder(self, seat: Seat) -> str | None:
         """Whose seat this is, if anyone's. An undone pawn's number goes to the next one added."""

@@ -123,8 +123,7 @@ class Door(asyncssh.SSHServer):
 
     def _take(self, seat: Seat) -> None:
         self.seat, self.holder = seat, self.hall.roster.holder(seat)
-        if seat.pawn is not None:
-            self.hall.table.players.add(seat.pawn)
+        self.hall.roster.welcome(seat)
 
     def _note_last_seen(self, for_sure: bool) -> None:
         if self.seat and self.guest:

@@ -3,10 +3,11 @@
 import asyncio
 import ipaddress
 import socket
+from contextlib import suppress
 
 import asyncssh
 
-from barsoom.base.errors import BarsoomError, InvalidInputError
+from barsoom.base.errors import BarsoomError, InvalidInputError, SaveError
 from barsoom.base.message import Message, say
 from barsoom.base.reading import quote
 from barsoom.session.seats import Seat
@@ -14,7 +15,7 @@ from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
 from barsoom.storage.files import cause_of, located, read_bytes, write_over
 from barsoom_tui.home_folder import home_folder
-from barsoom_tui.shell.kept_tables import KeptTable, keep
+from barsoom_tui.shell.kept_tables import KeptTable, keep, table_named
 from barsoom_tui.shell.roster import Roster
 from barsoom_tui.ssh.addresses import own_addresses
 from barsoom_tui.ssh.door import Door, Hall
@@ -29,6 +30,9 @@ class Host(Hall):
     def __init__(self, table: Table, code: str, kept_as: str = "") -> None:
         super().__init__(table, code, kept_as)
         self._adjourned = False
+        self._kept = table_named(kept_as) if kept_as else None
+        if self._kept and self._kept.on_hold and self._kept.save == self._save:
+            table.on_hold = True
         self.tasks: set[asyncio.Task[None]] = set()
         self.address, self.port = "", 0
         self._key = _host_key()
@@ -61,9 +65,19 @@ class Host(Hall):
 
     def _watch_table(self) -> None:
         self.table.listeners.append(self._check_seats)
-        if self.kept_as:
-            save = str(self.table.path.resolve()) if self.table.path else ""
-            keep(KeptTable(self.kept_as, self.address, self.port, save))
+        self._check_seats()
+
+    def _keep(self) -> None:
+        now = KeptTable(self.kept_as, self.address, self.port, self._save, self.table.on_hold)
+        if self.kept_as and now != self._kept:
+            # On a full disk the chase's own save says so.
+            with suppress(SaveError):
+                keep(now)
+            self._kept = now
+
+    @property
+    def _save(self) -> str:
+        return str(self.table.path.resolve()) if self.table.path else ""
 
     async def listen(self, address: str, port: int) -> None:
         self.roster.seats()
@@ -154,6 +168,8 @@ class Host(Hall):
 
     def _check_seats(self) -> None:
         """After an undo, a newcomer may take the number of a pawn whose player is still here."""
+        self.table.players = self.roster.played_pawns()
+        self._keep()
         for door in list(self.doors):
             if door.seat and self.roster.holder(door.seat) not in (None, door.holder):
                 door.send_away(say("Your character has left the chase. Ask for a new line."))
