@@ -102,8 +102,13 @@ class PlainGame:
         while told.depth >= len(history.path) or history.path[told.depth] is not told:
             undone.append(told)
             told = history.moments[told.action.parent]
+        if undone and undone[0].amends and undone[0].action.replaces == history.head.action.number:
+            yield say("Undone: {action}", action=say("the amendment"))
+            yield from status(self.viewer.view)
+            return
         # An amendment plays most of it again, and names what it drops.
-        amended = history.head.action.replaces is not None and not history.head.rolled
+        if amended := bool(undone) and history.head.amends:
+            yield say("A roll is amended. From there on, the chase went like this:")
         for moment in () if amended else undone:
             if name := headline(self.viewer.scene(moment)):
                 yield say("Undone: {action}", action=name)

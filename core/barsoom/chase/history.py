@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from barsoom.chase.commands import Command
-from barsoom.chase.events import Event, Rolled
+from barsoom.chase.events import Amended, Event, Rolled
 from barsoom.chase.evolve import replay
 from barsoom.chase.state import State
 from barsoom.rules.dice import Dice
@@ -84,6 +84,10 @@ class Moment(Struct, frozen=True, eq=False):
     before: State
     state: State
     depth: int
+
+    @property
+    def amends(self) -> bool:
+        return any(isinstance(event, Amended) for event in self.action.events)
 
     @property
     def rolled(self) -> Rolled | None:

@@ -83,7 +83,7 @@ class Sight:
         if not head.depth:
             return None
         if head.action.replaces is not None:
-            return say("the reroll") if head.rolled else say("the amendment")
+            return say("the amendment") if head.amends else say("the reroll")
         return headline(self.scene(head)) or say("a secret")
 
     def last_roll(self, depth: int, pawn: PawnId | None = None) -> Scene | None:

@@ -4,8 +4,10 @@ import pytest
 
 from barsoom.session.seats import Seat
 from barsoom.session.viewer import Viewer
+from barsoom.text.language import language
 from barsoom_tui.features.chase.screen import ChaseScreen
 from barsoom_tui.home_folder import home_folder
+from barsoom_tui.plain import PlainGame
 from barsoom_tui.shell.settings import Settings
 from tests.sitting import sit, sit_chase
 from tests.support import GWORLS, ISSIA, Game
@@ -23,8 +25,21 @@ async def test_the_app_asks_shows_the_consequences_and_only_then_writes():
         assert (
             "→ Behind Issia: the Gworls on zone 3." in shown and game.table.history.head is before
         )
+        assert "Round 1 · Issia · footing · 4 4 1 1 → 2 2 2 1" in shown
         assert "undo: the amendment" in await gm.press("enter")
     assert game.meters("Issia") == (1, 0)
+
+
+def test_plain_mode_says_that_it_replays_and_does_not_when_that_is_undone():
+    plain = PlainGame(Game().play("331", "331", "4411").viewer, language("en"))
+    plain.viewer.enter("amend Issia pace 333")
+    assert plain.news()[0].startswith("A roll is amended")
+    plain.viewer.enter("undo")
+    assert plain.news()[:3] == [
+        "Undone: the amendment",
+        "Round 2.",
+        "Behind Issia: the Gworls on zone 4.",
+    ]
 
 
 async def test_the_timeline_amends_any_roll_and_escape_gives_it_up():

@@ -15,13 +15,17 @@ from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.text import words
 from barsoom.text.telling.course_events import tell_of_course
 from barsoom.text.telling.lines import Line, Tone
-from barsoom.text.telling.overrides import tell_override
+from barsoom.text.telling.overrides import shared_modifiers, tell_modifier, tell_override
 
 
 def narrate(scene: Scene) -> list[Line]:
     """An event that cannot be told costs its own line, and no other."""
     lines: list[Line] = []
+    shared = list(shared_modifiers(scene))
     for event in scene.events:
+        if together := next((each for each in shared if event in each), None):
+            lines += [Line("gm", tell_modifier(together))] if event is together[0] else []
+            continue
         try:
             lines += [*_tell(event, scene), *tell_of_course(event, scene)]
         except Exception as error:

@@ -1,5 +1,8 @@
 """Tells of the choices and the overrides."""
 
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
 from barsoom.base.message import Message, say
 from barsoom.chase import events as e
 from barsoom.chase.views import Scene
@@ -68,22 +71,41 @@ def tell_override(event: e.Event, scene: Scene) -> Message | None:
     return None
 
 
+def shared_modifiers(scene: Scene) -> Iterator[list[e.PawnChanged]]:
+    """Each run of pawns that get, or lose, one and the same modifier."""
+
+    def modifier(event: e.Event) -> object:
+        if isinstance(event, e.PawnChanged) and event.key == "modifier":
+            return event.pawn.modifier, event.pawn.modifier_reason, event.pawn.modifier_until
+        return None
+
+    for shared, events in groupby(scene.events, modifier):
+        run = [event for event in events if isinstance(event, e.PawnChanged)]
+        if shared and len(run) > 1:
+            yield run
+
+
+def tell_modifier(events: Sequence[e.PawnChanged]) -> Message:
+    pawn, who = events[0].pawn, [event.pawn.persona for event in events]
+    if not pawn.modifier:
+        return say("The modifier on {who} is lifted.", who=who)
+    reason = f" ({pawn.modifier_reason})" if pawn.modifier_reason else ""
+    if pawn.modifier_until:
+        return say(
+            "Targets of {who}: {n:+d}{reason}, to the end of round {last}.",
+            who=who,
+            n=pawn.modifier,
+            reason=reason,
+            last=pawn.modifier_until,
+        )
+    return say("Targets of {who}: {n:+d}{reason}.", who=who, n=pawn.modifier, reason=reason)
+
+
 def _changed(event: e.PawnChanged) -> Message:
     pawn, key = event.pawn, event.key
     who = pawn.persona
     if key == "modifier":
-        if not pawn.modifier:
-            return say("The modifier on {who} is lifted.", who=who)
-        reason = f" ({pawn.modifier_reason})" if pawn.modifier_reason else ""
-        if pawn.modifier_until:
-            return say(
-                "Targets of {who}: {n:+d}{reason}, to the end of round {last}.",
-                who=who,
-                n=pawn.modifier,
-                reason=reason,
-                last=pawn.modifier_until,
-            )
-        return say("Targets of {who}: {n:+d}{reason}.", who=who, n=pawn.modifier, reason=reason)
+        return tell_modifier([event])
     if isinstance(pawn, Character) and key == "gait":
         return say("{who} {who:chooses|choose} {gait}.", who=who, gait=words.GAITS[pawn.gait])
     if isinstance(pawn, Character) and key == "careless":

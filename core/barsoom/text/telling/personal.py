@@ -70,6 +70,8 @@ def _next(own: PawnView, now: View) -> Message:
         parts.append(words.count_dice(roll.dice))
     if own.character and own.character.penalty:
         parts.append(say("penalty {n:+d}", n=own.character.penalty))
+    if own.modifier:
+        parts.append(say("modifier {n:+d}", n=own.modifier))
     if (left := now.rules.refuge_round - now.round + 1) > 0:
         parts.append(say("{n} {n:round|rounds} to the refuge", n=left))
     return say(

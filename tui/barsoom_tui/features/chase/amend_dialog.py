@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from barsoom.base.message import say
 from barsoom.text import words
-from barsoom.text.telling.amendments import changes, dropped_lines, question_lines
+from barsoom.text.telling.amendments import changes, correction, dropped_lines, question_lines
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.dialogs import Typing
@@ -49,7 +49,8 @@ class AmendDialog(Typing):
         if viewer.waiting or not viewer.amending:
             yield tr(words.THINKING), "dim"
             return
-        amendment = viewer.amending[1]
+        order, amendment = viewer.amending
+        yield tr(correction(amendment, order.dice)), "ink bold"
         if amendment.question:
             yield from inked(map(tr, question_lines(amendment, viewer.secrets)), HEADING)
             yield tr(say("Enter rolls, or type your dice:")), "dim"

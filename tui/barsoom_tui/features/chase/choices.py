@@ -51,6 +51,11 @@ class ArrivalMenu(Menu):
             Shortcut("enter escape q", say("go on"), self.close),
         ]
 
+    def fill(self) -> None:
+        super().fill()
+        if not self._arriving():
+            self.call_next(self.close)
+
     def _arriving(self) -> list[PawnView]:
         return [p for p in _characters(self.viewer) if p.character and p.character.arriving]
 
