@@ -78,6 +78,8 @@ class Sitting:
     def strips(self):
         if self.app.return_code is not None:
             return []
+        # What changes under a dialog shows through only at the next tick of the update timer.
+        self.app.screen._set_dirty()
         update = self.app.screen._compositor.render_update(
             full=True, screen_stack=self.app._background_screens
         )
