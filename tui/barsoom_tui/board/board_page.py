@@ -132,7 +132,11 @@ class BoardPage(TablePage):
             self._laid_out = (rows, wide, narrow, reading)
             self.middle.styles.layout = "vertical" if narrow else "horizontal"
             for panel in (self.dice, *self.scene):
-                panel.styles.height = min(NARROW_DICE, rows.middle // 2 + 1) if narrow else "1fr"
+                panel.styles.height = (
+                    max(5, min(NARROW_DICE, rows.middle - self.pawns.rows_needed()))
+                    if narrow
+                    else "1fr"
+                )
             for scene in self.scene:
                 scene.display, scene.first_row = reading, 0
             self.dice.display = wide or not reading

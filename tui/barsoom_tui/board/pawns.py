@@ -75,8 +75,8 @@ class PawnsPanel(BoardPanel):
         return rows + [[pawn] for pawn in view.waiting.values()]
 
     def _draw_group(self, canvas: Canvas, x: int, y: int, pawn: PawnView) -> None:
-        self._draw_name(canvas, x, y, pawn, canvas.width // 2 - 10)
-        canvas.put_right(x + canvas.width // 2, y, pawn.speed, "dim")
+        self._draw_name(canvas, x, y, pawn, canvas.width // 2 - 11)
+        canvas.put_right(x + canvas.width // 2 - 1, y, pawn.speed, "dim")
 
     def _draw_name(self, canvas: Canvas, x: int, y: int, pawn: PawnView, room: int) -> None:
         board, marks = self.board, self._marks(pawn)
