@@ -3,10 +3,10 @@
 Only the names in ``__all__`` are public. Every submodule is internal.
 """
 
-from barsoom.api import Chase, exact_odds, simulate, sweep
+from barsoom.api import Chase, dump_scenario, exact_odds, simulate, sweep, vary
+from barsoom.arguments import load_scenario
 from barsoom.base.errors import BarsoomError, IllegalCommandError, InvalidInputError, SaveError
 from barsoom.scenario.scenario import Scenario
-from barsoom.storage.scenarios import load_scenario
 
 __version__ = "1.0.0"
 
@@ -18,8 +18,10 @@ __all__ = [
     "SaveError",
     "Scenario",
     "__version__",
+    "dump_scenario",
     "exact_odds",
     "load_scenario",
     "simulate",
     "sweep",
+    "vary",
 ]

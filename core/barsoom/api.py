@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import msgspec
 
+from barsoom.arguments import Source, plain, scenario_of, seed_of
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
 from barsoom.base.reading import Vocabulary, read_integer
@@ -14,6 +15,7 @@ from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
 from barsoom.odds.results import ENGINES, MAX_RUNS
 from barsoom.rules.gaits import GAITS, GaitChoice
+from barsoom.scenario import variants
 from barsoom.scenario.scenario import Scenario
 from barsoom.session import odds
 from barsoom.session.table import Table, seed_or_fresh
@@ -35,10 +37,12 @@ class Chase:
 
     @classmethod
     def start(
-        cls, scenario: Scenario, *, seed: int | None = None, save: str | Path | None = None
+        cls, scenario: Source, *, seed: int | None = None, save: str | Path | None = None
     ) -> Self:
         """Without ``save`` the chase lives in memory only."""
-        return cls(Table.start(scenario, seed, Path(save) if save else None))
+        # The first release took any seed for a chase in memory, such as a word.
+        seed = seed_of(seed) if save else seed
+        return cls(Table.start(scenario_of(scenario), seed, Path(save) if save else None))
 
     @classmethod
     def open(cls, save: str | Path, *, take_over: bool = False) -> Self:
@@ -86,13 +90,13 @@ class Chase:
         self.close()
 
 
-def exact_odds(source: Scenario | Chase, *, gait: str | None = None) -> Json:
+def exact_odds(source: Source | Chase, *, gait: str | None = None) -> Json:
     """The JSON of ``barsoom odds``."""
     return _json(odds.report(*_position(source, gait)))
 
 
 def simulate(
-    source: Scenario | Chase,
+    source: Source | Chase,
     *,
     runs: int = 100_000,
     seed: int | None = None,
@@ -101,22 +105,42 @@ def simulate(
     max_rounds: int = MAX_ROUNDS,
 ) -> Json:
     """The JSON of ``barsoom simulate``."""
-    seed = seed_or_fresh(seed)
+    seed = seed_or_fresh(seed_of(seed))
     runs = read_integer(runs, 1, MAX_RUNS)
     return _json(
         odds.sample(*_position(source, gait), runs, seed, ENGINES.read(engine), max_rounds)
     )
 
 
-def sweep(scenario: Scenario, vary: Mapping[str, Sequence[object]]) -> Json:
+def sweep(
+    scenario: Source, vary: Mapping[str, Sequence[object]], *, gait: str | None = None
+) -> Json:
     """The JSON of ``barsoom sweep``. ``vary`` is like ``{"Issia.strength": ["3.4", "3.5"]}``."""
-    return _json(odds.sweep(scenario, None, vary))
+    grid = {
+        path: plain(values) if hasattr(values, "tolist") else values
+        for path, values in vary.items()
+    }
+    return _json(odds.sweep(scenario_of(scenario), GAITS.read(gait) if gait else None, grid))
+
+
+def vary(scenario: Source, changes: Mapping[str, object]) -> Scenario:
+    """A changed copy. ``changes`` is like ``{"Issia.strength": "3.6"}``."""
+    return variants.vary(
+        scenario_of(scenario), {path: plain(each) for path, each in changes.items()}
+    )
+
+
+def dump_scenario(scenario: Source) -> str:
+    """Its TOML."""
+    from barsoom.storage.writing import scenario_toml
+
+    return scenario_toml(scenario_of(scenario))
 
 
 def _position(
-    source: Scenario | Chase, gait: str | None
+    source: Source | Chase, gait: str | None
 ) -> tuple[Scenario | State, GaitChoice | None]:
-    start = source._table.state if isinstance(source, Chase) else source
+    start = source._table.state if isinstance(source, Chase) else scenario_of(source)
     return start, GAITS.read(gait) if gait else None
 
 

@@ -1,5 +1,7 @@
 import inspect
+import tomllib
 
+import numpy as np
 import pytest
 
 import barsoom
@@ -46,3 +48,37 @@ def test_sampling_and_sweeping_from_python():
     assert barsoom.simulate(scenario, runs=20_000, seed=1)["all_escape"] == pytest.approx(
         0.9788, abs=0.004
     )
+
+
+def test_a_dict_reads_like_its_toml_with_the_same_checks():
+    chase = barsoom.vary("canyon-road", {"Issia.strength": "3.6", "Talos.zone": np.int64(5)})
+    document = tomllib.loads(barsoom.dump_scenario(chase))
+    assert (document["pursued"][1]["strength"], document["pursuers"][1]["zone"]) == ("3.6", 5)
+    assert barsoom.load_scenario(document) == chase
+    document["pursuers"][0]["speed"] = "fast"
+    with pytest.raises(barsoom.InvalidInputError, match="Gworls: speed"):
+        barsoom.load_scenario(document)
+
+
+def test_a_path_and_numpys_integers_work_as_they_are(tmp_path):
+    path = FIXTURES / "issia-gworls.toml"
+    samples = [barsoom.simulate(path, runs=500, seed=seed)["lanes"] for seed in (3, np.int64(3))]
+    assert samples[0] == samples[1]
+    barsoom.Chase.start(path, seed=np.int64(3), save=tmp_path / "chase.jsonl").close()
+    (point,) = barsoom.sweep(path, {"rules.lost_zone": np.arange(7, 8)}, gait="easy")["points"]
+    assert point["lanes"][0]["escape"] == pytest.approx(0.4658544882, abs=1e-9)
+
+
+@pytest.mark.parametrize(("source", "seed"), [(None, 1), ("first-chase", 1.5)])
+def test_a_wrong_scenario_or_seed_is_refused(source, seed):
+    with pytest.raises(barsoom.InvalidInputError, match="is not a"):
+        barsoom.simulate(source, seed=seed)
+
+
+def test_a_word_is_still_a_seed_for_a_chase_in_memory():
+    stories = []
+    for _ in range(2):
+        chase = barsoom.Chase.start("first-chase", seed="Thursday")
+        chase.play_out()
+        stories.append(chase.story())
+    assert stories[0] == stories[1]
