@@ -16,7 +16,7 @@ def fail(*_, **__):
         ("barsoom.text.telling.narration._rolled", ["enter"]),
         ("barsoom_tui.board.dice.read_faces", ["enter"]),
         ("barsoom_tui.board.log.LogPanel._tell", ["enter"]),
-        ("barsoom.session.viewer.explain", ["enter", "w"]),
+        ("barsoom.session.sight.explain", ["enter", "w"]),
         ("barsoom_tui.features.chase.answers.told", ["enter", "w"]),
         ("barsoom_tui.features.chase.odds._in_detail", ["enter", "o"]),
     ],
