@@ -3,6 +3,7 @@
 from barsoom.chase import events as e
 from barsoom.chase.evolve import evolve
 from barsoom.chase.state import State
+from barsoom.rules.zones import Cause
 from barsoom.scenario.pawns import PawnId
 
 
@@ -23,7 +24,7 @@ class Decision:
         self.state = later.state
         self.events += later.events
 
-    def move(self, quarry: PawnId, pursuer: PawnId, zone: int, cause: e.Cause) -> None:
+    def move(self, quarry: PawnId, pursuer: PawnId, zone: int, cause: Cause) -> None:
         start = self.state.lanes[quarry].zones[pursuer]
         if zone != start:
             self.add(e.Moved(quarry, pursuer, start, zone, cause))

@@ -14,12 +14,11 @@ from barsoom.rules.gaits import Gait
 from barsoom.rules.mastery import Mastery, Quality, Skill
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.tactics import Declared, Tactic
-from barsoom.rules.zones import Outcome
+from barsoom.rules.zones import Cause, Outcome
 from barsoom.scenario.course import Stretch
 from barsoom.scenario.pawns import Pawn, PawnId
 
 Origin = Literal["rolled", "typed", "forced"]
-Cause = Literal["pace", "falls", "collapse", "refuge", "carrying", "gm", "hide", "stand"]
 
 
 class _Event(Struct, frozen=True, omit_defaults=True, tag=True):

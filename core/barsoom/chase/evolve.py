@@ -207,8 +207,12 @@ _RECORDERS: Mapping[type, Callable[[State, Any], State]] = {
     e.Fell: lambda s, ev: replace(s, falls=(*s.falls, ev.fall)),
     e.LostGround: _lost_ground,
     e.Moved: _moved,
-    e.LaneClosed: lambda s, ev: _lane(s, ev.quarry, outcome=ev.outcome, closed_in=s.round),
-    e.LaneReopened: lambda s, ev: _lane(s, ev.quarry, outcome=None, closed_in=0, missed=()),
+    e.LaneClosed: lambda s, ev: _lane(
+        s, ev.quarry, outcome=ev.outcome, closed_in=s.round, cause=ev.cause, captor=ev.captor
+    ),
+    e.LaneReopened: lambda s, ev: _lane(
+        s, ev.quarry, outcome=None, closed_in=0, missed=(), cause=None, captor=None
+    ),
     e.LessonChosen: lambda s, ev: _record(s, ev.pawn, lesson=ev.lesson),
     e.PawnChanged: _pawn_changed,
     e.PawnAdded: _pawn_added,

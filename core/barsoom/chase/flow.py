@@ -10,7 +10,7 @@ from barsoom.chase.decision import Decision
 from barsoom.chase.owed import first_owed
 from barsoom.chase.state import Phase, State
 from barsoom.rules.round import EFFORT, PACE, ROUND, Race
-from barsoom.rules.zones import outcome_of, reaches_refuge
+from barsoom.rules.zones import Cause, outcome_of, reaches_refuge
 from barsoom.scenario.pawns import Pawn, PawnId, unmodified
 
 
@@ -43,7 +43,7 @@ def spring_ambushes(decision: Decision) -> None:
             decision.add(e.Appeared(pawn, zone, state.mid_round))
 
 
-def check(decision: Decision, cause: e.Cause) -> None:
+def check(decision: Decision, cause: Cause) -> None:
     """Close each lane in which the quarry is caught or has shaken everyone off."""
     for quarry in decision.open_lanes():
         lane, rules = decision.state.lanes[quarry], decision.state.rules

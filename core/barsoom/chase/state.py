@@ -14,7 +14,7 @@ from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.tactics import Declared, Tactic
 from barsoom.rules.terrain import Terrain, detour
-from barsoom.rules.zones import Outcome
+from barsoom.rules.zones import Cause, Outcome
 from barsoom.scenario.course import Course, terrain_in
 from barsoom.scenario.pawns import Character, Pawn, PawnId, carrier_of, leap_of, speed_of
 from barsoom.scenario.scenario import Scenario, Start
@@ -34,6 +34,8 @@ class Lane(Struct, frozen=True):
     outcome: Outcome | None = None
     closed_in: int = 0
     missed: tuple[PawnId, ...] = ()
+    cause: Cause | None = None
+    captor: PawnId | None = None
 
     @property
     def nearest(self) -> PawnId:

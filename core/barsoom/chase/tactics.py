@@ -10,7 +10,7 @@ from barsoom.chase.owed import owed_by
 from barsoom.chase.state import State
 from barsoom.rules.round import PACE, may_push
 from barsoom.rules.tactics import AIMED, TOO_NEAR_TO_HIDE, Tactic
-from barsoom.rules.zones import QUARRY_ZONE, shift
+from barsoom.rules.zones import QUARRY_ZONE, Cause, shift
 from barsoom.scenario.pawns import Character, Pawn, PawnId
 
 
@@ -63,7 +63,7 @@ def _stand(decision: Decision, quarry: PawnId) -> None:
     check(decision, "stand")
 
 
-def _be_caught(decision: Decision, quarry: PawnId, cause: e.Cause) -> PawnId:
+def _be_caught(decision: Decision, quarry: PawnId, cause: Cause) -> PawnId:
     captor = decision.state.lanes[quarry].nearest
     decision.move(quarry, captor, QUARRY_ZONE, cause)
     decision.add(e.LaneClosed(quarry, "caught", cause, captor))

@@ -10,6 +10,8 @@ QUARRY_ZONE = 1
 START_ZONE = 4
 
 Outcome = Literal["escaped", "caught"]
+# What moves a pursuer, or closes a lane.
+Cause = Literal["pace", "falls", "collapse", "refuge", "carrying", "gm", "hide", "stand"]
 # The zones that a pawn has lost in a round, or None if it has collapsed.
 Ground = int | None
 
