@@ -14,7 +14,8 @@ from barsoom.base.reading import Vocabulary, read_integer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
 from barsoom.odds.results import ENGINES, MAX_RUNS
-from barsoom.rules.gaits import GAITS, GaitChoice
+from barsoom.odds.situation import Policy
+from barsoom.rules.gaits import GAITS
 from barsoom.scenario import variants
 from barsoom.scenario.scenario import Scenario
 from barsoom.session import odds
@@ -90,9 +91,11 @@ class Chase:
         self.close()
 
 
-def exact_odds(source: Source | Chase, *, gait: str | None = None) -> Json:
-    """The JSON of ``barsoom odds``."""
-    return _json(odds.report(*_position(source, gait)))
+def exact_odds(
+    source: Source | Chase, *, gait: str | None = None, policy: Policy | None = None
+) -> Json:
+    """The JSON of ``barsoom odds``. A ``policy`` turns a situation into a gait."""
+    return _json(odds.report(_start(source), _play(gait, policy)))
 
 
 def simulate(
@@ -103,13 +106,13 @@ def simulate(
     gait: str | None = None,
     engine: str = "fast",
     max_rounds: int = MAX_ROUNDS,
+    policy: Policy | None = None,
 ) -> Json:
     """The JSON of ``barsoom simulate``."""
     seed = seed_or_fresh(seed_of(seed))
     runs = read_integer(runs, 1, MAX_RUNS)
-    return _json(
-        odds.sample(*_position(source, gait), runs, seed, ENGINES.read(engine), max_rounds)
-    )
+    start, play = _start(source), _play(gait, policy)
+    return _json(odds.sample(start, play, runs, seed, ENGINES.read(engine), max_rounds))
 
 
 def sweep(
@@ -137,11 +140,16 @@ def dump_scenario(scenario: Source) -> str:
     return scenario_toml(scenario_of(scenario))
 
 
-def _position(
-    source: Source | Chase, gait: str | None
-) -> tuple[Scenario | State, GaitChoice | None]:
-    start = source._table.state if isinstance(source, Chase) else scenario_of(source)
-    return start, GAITS.read(gait) if gait else None
+def _start(source: Source | Chase) -> Scenario | State:
+    return source._table.state if isinstance(source, Chase) else scenario_of(source)
+
+
+def _play(gait: str | None, policy: Policy | None) -> odds.Play:
+    if policy is None:
+        return GAITS.read(gait) if gait else None
+    if gait or not callable(policy):
+        raise InvalidInputError(say("Give either a gait, or a function as the policy."))
+    return policy
 
 
 def _json(result: object) -> Json:

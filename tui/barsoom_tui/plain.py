@@ -82,7 +82,9 @@ class PlainGame:
         state = self.viewer.known_state()
         quarries = [pawn.id for pawn in self.viewer.view.side("pursued")]
         shown = [
-            odds.live(state, each, True) for each in quarries if self.viewer.may_see_odds(each)
+            odds.live(state, each, True, "endings")
+            for each in quarries
+            if self.viewer.may_see_odds(each)
         ]
         lines = live_table(shown, self.tr) if shown else []
         withheld = (each for each in quarries if not self.viewer.may_see_odds(each))

@@ -4,13 +4,16 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
+from barsoom.chase.endings import BY_CHANCE, ending_of
 from barsoom.chase.outlook import outlook
 from barsoom.chase.state import State
-from barsoom.odds.exact.advice import advised, solve_lane
-from barsoom.odds.exact.budget import Budget, horizon
+from barsoom.odds.exact.advice import advised
+from barsoom.odds.exact.budget import Budget
 from barsoom.odds.exact.report import exact_odds
+from barsoom.odds.model.itinerary import pursuers_of
 from barsoom.odds.model.outset import Outset
-from barsoom.odds.results import LaneOdds, LaneSample, Odds
+from barsoom.odds.model.policy import Strategy
+from barsoom.odds.results import Depth, LaneOdds, LaneSample, Odds
 from barsoom.odds.sampling.sample import sample
 from barsoom.odds.watch import checkpoint
 from barsoom.rules.harm import Meters
@@ -21,32 +24,45 @@ ESTIMATE_RUNS = 20_000
 ESTIMATE_RACES = 1_000_000
 KEPT_ESTIMATES = 256
 
-_estimated: dict[bytes, dict[PawnId, LaneOdds]] = {}
+# With the names that the pursuers had, which an outlook leaves out.
+_estimated: dict[bytes, tuple[dict[PawnId, LaneOdds], list[str]]] = {}
 
 
-def chase_odds(state: State, *, detailed: bool = True, budget: Budget = "report") -> Odds:
+def chase_odds(
+    state: State,
+    depth: Depth = "lengths",
+    budget: Budget = "report",
+    strategy: Strategy | None = None,
+) -> Odds:
     started = perf_counter()
     pursued = [pawn for pawn in state.pawns.values() if pawn.side == "pursued"]
-    lanes = _odds(state, pursued, detailed, budget)
+    lanes = _odds(state, pursued, depth, budget, strategy)
     return Odds(perf_counter() - started, lanes)
 
 
-def lane_odds(state: State, pawn: Pawn, *, detailed: bool = False) -> LaneOdds:
-    """``detailed`` adds the distribution of the length and a summary of the best gaits."""
-    return _odds(state, [pawn], detailed, "table")[0]
+def lane_odds(state: State, pawn: Pawn, depth: Depth = "chances") -> LaneOdds:
+    return _odds(state, [pawn], depth, "table", None)[0]
 
 
-def _odds(state: State, pawns: list[Pawn], detailed: bool, budget: Budget) -> list[LaneOdds]:
+def _odds(
+    state: State, pawns: list[Pawn], depth: Depth, budget: Budget, strategy: Strategy | None
+) -> list[LaneOdds]:
     owners = {carrier_of(pawn) or pawn.id for pawn in pawns if not state.lane_of(pawn).outcome}
-    exact = {quarry: _solved(state, state.pawns[quarry], detailed, budget) for quarry in owners}
-    estimated = _estimates(state, {quarry for quarry in owners if not exact[quarry]})
+    exact = {}
+    for quarry in owners:
+        checkpoint()
+        runs = [state.pawns[quarry]]
+        outset = Outset(advised(state, runs, strategy), runs)
+        exact[quarry] = exact_odds(outset, runs[0], depth, budget, strategy)
+    estimated = _estimates(state, {quarry for quarry in owners if not exact[quarry]}, strategy)
     lanes = []
     for pawn in pawns:
         quarry = carrier_of(pawn) or pawn.id
         if quarry not in owners:
             lanes.append(_closed(state, pawn))
             continue
-        odds = replace(exact[quarry] or estimated[quarry], name=pawn.name)
+        odds = exact[quarry] or estimated[quarry]
+        odds = replace(odds, name=pawn.name, caught_by=_no_captor(state, quarry) | odds.caught_by)
         if pawn.id == quarry:
             lanes.append(replace(odds, gait=pawn.gait if isinstance(pawn, Character) else None))
         else:
@@ -54,18 +70,16 @@ def _odds(state: State, pawns: list[Pawn], detailed: bool, budget: Budget) -> li
     return lanes
 
 
-def _solved(state: State, quarry: Pawn, detailed: bool, budget: Budget) -> LaneOdds | None:
-    checkpoint()
-    outset = Outset(advised(state, [quarry]), [quarry])
-    # The odds of the best gait are those of the advice that a table would really give.
-    on_best = getattr(quarry, "gait", None) == "best"
-    if not (solved := solve_lane(state, quarry, outset.roots, "table" if on_best else budget)):
-        return None
-    return exact_odds(outset, solved, horizon(solved.solution, budget) if detailed else None)
+def _no_captor(state: State, quarry: PawnId) -> dict[str, float]:
+    return {state.anyone(each).name: 0.0 for each in pursuers_of(state, state.pawns[quarry])}
 
 
 def _closed(state: State, pawn: Pawn) -> LaneOdds:
     lane, meters = state.lane_of(pawn), pawn.meters or Meters()
+    quarry = carrier_of(pawn) or pawn.id
+    assert lane.outcome and lane.cause
+    ending = ending_of(lane.outcome, lane.cause, state.collapsed(state.pawns[quarry]))
+    captor = state.pawns.get(lane.captor or 0)
     return LaneOdds(
         name=pawn.name,
         exact=True,
@@ -77,25 +91,39 @@ def _closed(state: State, pawn: Pawn) -> LaneOdds:
         mean_wounds=float(meters.wounds),
         exhaustion=[0.0] * meters.exhaustion + [1.0],
         lengths=[0.0] * lane.closed_in + [1.0],
+        caught_by=_no_captor(state, quarry) | ({captor.name: 1.0} if captor else {}),
+        causes=dict.fromkeys(BY_CHANCE, 0.0) | {ending: 1.0},
     )
 
 
-def _estimates(state: State, quarries: set[PawnId]) -> dict[PawnId, LaneOdds]:
+def _estimates(
+    state: State, quarries: set[PawnId], strategy: Strategy | None
+) -> dict[PawnId, LaneOdds]:
     """The lanes are sampled together, so that their pursuers' tables are made once."""
     if not quarries:
         return {}
     state = replace(
         state, lanes={each: lane for each, lane in state.lanes.items() if each in quarries}
     )
+    if strategy:
+        return _sampled(state, strategy)
+    names = [pawn.name for pawn in (*state.pursuers, *state.waiting.values())]
     if (known := _estimated.get(key := outlook(state))) is None:
-        runs = min(ESTIMATE_RUNS, ESTIMATE_RACES // (len(quarries) * len(state.pursuers)))
-        outset = advised(state, [state.pawns[quarry] for quarry in quarries])
-        by_name = {lane.name: _estimate(lane) for lane in sample(outset, runs, seed=0).lanes}
-        known = {quarry: by_name[state.pawns[quarry].name] for quarry in quarries}
         if len(_estimated) >= KEPT_ESTIMATES:
             _estimated.clear()
-        _estimated[key] = known
-    return known
+        known = _estimated[key] = _sampled(state, None), names
+    renamed = dict(zip(known[1], names, strict=True))
+    return {
+        quarry: replace(odds, caught_by={renamed[name]: p for name, p in odds.caught_by.items()})
+        for quarry, odds in known[0].items()
+    }
+
+
+def _sampled(state: State, strategy: Strategy | None) -> dict[PawnId, LaneOdds]:
+    runs = min(ESTIMATE_RUNS, ESTIMATE_RACES // (len(state.lanes) * len(state.pursuers)))
+    lanes = sample(state, runs, seed=0, strategy=strategy).lanes
+    by_name = {lane.name: _estimate(lane) for lane in lanes}
+    return {quarry: by_name[state.pawns[quarry].name] for quarry in state.lanes}
 
 
 def _estimate(lane: LaneSample) -> LaneOdds:
@@ -111,4 +139,6 @@ def _estimate(lane: LaneSample) -> LaneOdds:
         mean_wounds=lane.mean_wounds,
         exhaustion=lane.exhaustion,
         lengths=lane.lengths,
+        caught_by=lane.caught_by,
+        causes=lane.causes,
     )

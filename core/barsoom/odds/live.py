@@ -11,23 +11,23 @@ from barsoom.chase.options import Offer
 from barsoom.chase.state import State
 from barsoom.chase.views import without_ambushes
 from barsoom.odds.lanes import lane_odds
-from barsoom.odds.position import with_gait
-from barsoom.odds.results import Jump, LaneOdds, LiveOdds, Swing
+from barsoom.odds.position import is_free, with_gait
+from barsoom.odds.results import Depth, Jump, LaneOdds, LiveOdds, Swing
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.pawns import Character, PawnId
 
 
-def live_odds(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
+def live_odds(state: State, quarry: PawnId, gaits: bool, depth: Depth = "chances") -> LiveOdds:
     pawn = state.pawns[quarry]
     by_gait: dict[GaitChoice, LaneOdds] = {}
-    free = quarry in state.lanes and not state.passenger_of(quarry)
-    if gaits and free and isinstance(pawn, Character) and not state.lanes[quarry].outcome:
+    free = is_free(state, pawn) and not state.lanes[quarry].outcome
+    if gaits and free and isinstance(pawn, Character):
         choices: tuple[GaitChoice, ...] = (*pawn.gaits, "best")
         for gait in choices:
             variant = with_gait(state, gait)
-            by_gait[gait] = lane_odds(variant, variant.pawns[quarry])
+            by_gait[gait] = lane_odds(variant, variant.pawns[quarry], depth)
         return LiveOdds(by_gait[pawn.gait], by_gait)
-    return LiveOdds(lane_odds(state, pawn), by_gait)
+    return LiveOdds(lane_odds(state, pawn, depth), by_gait)
 
 
 def offer_odds(state: State, offer: Offer, then_best: bool) -> list[LaneOdds]:

@@ -7,7 +7,7 @@ from barsoom.base.message import say
 from barsoom.chase.decide import begin
 from barsoom.chase.state import State, initial_state
 from barsoom.rules.gaits import GaitChoice
-from barsoom.scenario.pawns import Character
+from barsoom.scenario.pawns import Character, Pawn
 from barsoom.scenario.scenario import Scenario
 
 
@@ -22,6 +22,12 @@ def position(source: Scenario | State, gait: GaitChoice | None = None) -> State:
     return changed
 
 
+def is_free(state: State, pawn: Pawn) -> bool:
+    """Whether it is a quarry that chooses its gait."""
+    in_a_lane = pawn.id in state.lanes and not state.passenger_of(pawn.id)
+    return in_a_lane and isinstance(pawn, Character)
+
+
 def scenario_with_gait(scenario: Scenario, gait: GaitChoice | None) -> Scenario:
     pawns = position(initial_state(scenario, 0), gait).pawns
     return replace(scenario, pawns=tuple(pawns.get(each.id, each) for each in scenario.pawns))
@@ -31,7 +37,6 @@ def with_gait(state: State, gait: GaitChoice) -> State:
     """The state in which each quarry that can take this gait keeps to it."""
     pawns = dict(state.pawns)
     for pawn in pawns.values():
-        free = pawn.id in state.lanes and not state.passenger_of(pawn.id)
-        if free and isinstance(pawn, Character) and gait in (*pawn.gaits, "best"):
+        if is_free(state, pawn) and isinstance(pawn, Character) and gait in (*pawn.gaits, "best"):
             pawns[pawn.id] = replace(pawn, gait=gait, unaware=pawn.unaware and pawn.gait == gait)
     return replace(state, pawns=pawns)

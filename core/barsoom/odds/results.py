@@ -11,6 +11,8 @@ from barsoom.chase.history import Moment
 from barsoom.rules.gaits import GaitChoice
 
 Engine = Literal["fast", "events"]
+# How much of a lane is worked out: its three chances; all its endings too; or also its lengths.
+Depth = Literal["chances", "endings", "lengths"]
 
 ENGINES = Vocabulary[Engine]({"fast": "", "events": ""})
 MAX_RUNS = 999_999_999
@@ -43,6 +45,8 @@ class LaneOdds(Struct, frozen=True, kw_only=True):
     exhaustion: list[float] = []
     lengths: list[float] = []
     best: BestGaits | None = None
+    caught_by: dict[str, float] = {}
+    causes: dict[str, float] = {}
 
 
 class Odds(Struct, frozen=True):
@@ -98,9 +102,13 @@ class LaneSample(Struct, frozen=True, kw_only=True):
     mean_wounds: float | None
     exhaustion: list[float]
     lengths: list[float]
+    caught_by: dict[str, float]
+    causes: dict[str, float]
 
 
 class Sample(Struct, frozen=True, kw_only=True):
+    """``escapes[n]`` is the share of chases in which exactly n of the pursued get away."""
+
     runs: int
     seconds: float
     all_escape: float
@@ -108,6 +116,7 @@ class Sample(Struct, frozen=True, kw_only=True):
     unfinished_runs: int
     interrupted: bool
     lanes: list[LaneSample]
+    escapes: list[float]
 
 
 def interval(count: int, runs: int) -> tuple[float, float]:

@@ -36,7 +36,7 @@ def sweep_odds(
     with suppress(CancelledError):
         for each, variant in zip(changes, variants, strict=True):
             checkpoint()
-            lanes = chase_odds(begin(variant, 0).state, detailed=False).lanes
+            lanes = chase_odds(begin(variant, 0).state, "endings").lanes
             points.append(Point({path: str(value) for path, value in each.items()}, lanes))
             progress(len(points))
     return Sweep(perf_counter() - started, len(points) < len(changes), points)

@@ -5,47 +5,54 @@ numpy only when it is called, which keeps it out of the first frame.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from barsoom.chase.events import GaitAdvised
 from barsoom.chase.history import Moment
 from barsoom.chase.options import Offer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.odds.position import position, scenario_with_gait, with_gait
-from barsoom.odds.results import Engine, LaneOdds, LiveOdds, Odds, Sample, Sweep, Swing
+from barsoom.odds.results import Depth, Engine, LaneOdds, LiveOdds, Odds, Sample, Sweep, Swing
+from barsoom.odds.situation import Policy
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.pawns import PawnId
 from barsoom.scenario.scenario import Scenario
 
+if TYPE_CHECKING:
+    from barsoom.odds.model.policy import Strategy
+
 Progress = Callable[[int], object]
+# What the pursued do: keep to one gait, follow a policy, or else play as they are set.
+Play = GaitChoice | Policy | None
 
 
 def report(
-    source: Scenario | State, gait: GaitChoice | None = None, *, quick: bool = False
+    source: Scenario | State, play: Play = None, depth: Depth = "lengths", *, quick: bool = False
 ) -> Odds:
-    """Every lane in detail. A ``quick`` one keeps to the smaller budget of a table."""
+    """Every lane. A ``quick`` one keeps to the smaller budget of a table."""
     from barsoom.odds.lanes import chase_odds
 
-    return chase_odds(position(source, gait), budget="table" if quick else "report")
+    state, strategy = _played(source, play)
+    return chase_odds(state, depth, "table" if quick else "report", strategy)
 
 
 def lane(
     source: Scenario | State,
     quarry: PawnId,
     gait: GaitChoice | None = None,
-    *,
-    detailed: bool = False,
+    depth: Depth = "chances",
 ) -> LaneOdds:
     from barsoom.odds.lanes import lane_odds
 
     state = position(source)
     state = with_gait(state, gait) if gait else state
-    return lane_odds(state, state.pawns[quarry], detailed=detailed)
+    return lane_odds(state, state.pawns[quarry], depth)
 
 
-def live(state: State, quarry: PawnId, gaits: bool) -> LiveOdds:
+def live(state: State, quarry: PawnId, gaits: bool, depth: Depth = "chances") -> LiveOdds:
     from barsoom.odds.live import live_odds
 
-    return live_odds(state, quarry, gaits)
+    return live_odds(state, quarry, gaits, depth)
 
 
 def swing(moments: Iterable[Moment], quarry: PawnId, secrets: bool) -> Swing:
@@ -69,7 +76,7 @@ def advice(state: State) -> list[GaitAdvised]:
 
 def sample(
     source: Scenario | State,
-    gait: GaitChoice | None,
+    play: Play,
     runs: int,
     seed: int,
     engine: Engine,
@@ -78,7 +85,8 @@ def sample(
 ) -> Sample:
     from barsoom.odds.sampling.sample import sample
 
-    return sample(position(source, gait), runs, seed, engine, max_rounds, progress)
+    state, strategy = _played(source, play)
+    return sample(state, runs, seed, engine, max_rounds, progress, strategy)
 
 
 def sweep(
@@ -96,3 +104,13 @@ def telling_seeds(scenario: Scenario, runs: int) -> dict[str, int]:
     from barsoom.odds.sampling.machine import telling_seeds
 
     return telling_seeds(position(scenario), MAX_ROUNDS, runs)
+
+
+def _played(source: Scenario | State, play: Play) -> tuple[State, "Strategy | None"]:
+    from barsoom.odds.model.policy import Strategy
+
+    if not callable(play):
+        return position(source, play), None
+    # A policy chooses among the same options as the gait best.
+    state = position(source, "best")
+    return state, Strategy(play, state)

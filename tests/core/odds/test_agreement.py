@@ -24,7 +24,7 @@ def within_four_errors(seen, chance, runs):
 
 
 def agree(state, seed, runs_by_engine):
-    solved = chase_odds(state, detailed=False).lanes
+    solved = chase_odds(state, "endings").lanes
     assert solved and all(lane.exact for lane in solved)
     for engine, runs in runs_by_engine.items():
         slack = 5 / sqrt(runs)

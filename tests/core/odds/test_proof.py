@@ -6,7 +6,6 @@ the faces alone.
 """
 
 from collections import defaultdict
-from copy import copy
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
@@ -21,9 +20,10 @@ from barsoom.chase.outlook import outlook
 from barsoom.chase.owed import first_owed
 from barsoom.odds.exact.advice import entrant, solve_lane
 from barsoom.odds.exact.budget import solve
-from barsoom.odds.exact.lengths import survival
-from barsoom.odds.exact.solved import next_round
+from barsoom.odds.exact.fate import Fate
 from barsoom.odds.exact.solver import CAUGHT, ESCAPE
+from barsoom.odds.exact.start import first_flow
+from barsoom.odds.model.flow import Flow
 from barsoom.odds.model.itinerary import Itinerary, Option
 from barsoom.odds.model.outset import Outset
 from barsoom.odds.position import with_gait
@@ -38,6 +38,17 @@ CHASES = {
     "untrained": lambda: Game([NOVICE | SMALL | {"wounds": 4}], [SLOW | {"zone": 2}]),
     "flight": lambda: Game([PHTIE | {"fly": "3.3", "mass": "3.2", "flight_mastery": "untrained"}]),
     "two groups": lambda: Game([ISSIA | SMALL], [SLOW | {"zone": 6}, TALOS | {"zone": 3}]),
+    "four groups": lambda: Game(
+        [ISSIA | SMALL | {"gait": "easy", "agility": "3.2"}],
+        [
+            GWORLS | {"name": name, "speed": speed, "zone": zone}
+            for name, speed, zone in zip(
+                "ABCD", ("3.3", "3.1", "3.2", "3.1"), (3, 2, 2, 6), strict=True
+            )
+        ],
+        refuge_round=2,
+        course=[{"gap": 15}],
+    ),
     "groups alone": lambda: Game([RUNNERS], max_shift=0),
     "a character behind": lambda: Game(
         [ISSIA | SMALL | {"exhaustion": 4}], [RIVAL | {"wounds": 5}]
@@ -138,7 +149,8 @@ def place_of(state, solved):
         for each, pawn in zip(space.conditions, solved.pawns, strict=True)
     )
     if lane.outcome:
-        return (*conditions, getattr(space.positions, lane.outcome))
+        captors = [None, *(pawn.id for pawn in solved.pawns[1:])]
+        return (*conditions, space.positions.escaped + captors.index(lane.captor))
     zones = tuple(lane.zones.get(pawn.id, state.rules.lost_zone) for pawn in solved.pawns[1:])
     return (*conditions, space.positions.index[zones])
 
@@ -154,32 +166,55 @@ def blur_those_who_left(array, solved):
     So wherever one has, each of its conditions is given the mean of them all.
     """
     positions = solved.solution.space.positions
+    captures = range(positions.caught, positions.count)
     for axis in range(1, len(solved.pawns)):
         on_the_lost_zone = positions.index.take(-1, axis=axis - 1)
-        for position in {*np.ravel(on_the_lost_zone).tolist(), positions.caught} - {0}:
+        for position in {*np.ravel(on_the_lost_zone).tolist(), *captures} - {0}:
             part = array[(slice(None),) * len(solved.pawns) + (position,)]
             part[:] = part.mean(axis=axis, keepdims=True)
     return array
+
+
+def assert_flows_as_played(flow, reached, solved):
+    """Every open state, and every captor by every cause."""
+    opened = solved.solution.space.positions.open
+    played = blur_those_who_left(as_array(reached, solved), solved)
+    tabulated = blur_those_who_left(flow.fallen.copy(), solved)
+    assert np.abs(played - tabulated)[..., :opened].max() < 1e-12
+    for cause in ("pace", "falls", "hide"):
+        closed = as_array([each for each in reached if each[0].lanes[1].cause == cause], solved)
+        by_quarry = closed.sum(axis=tuple(range(1, closed.ndim - 1)))[:, opened:]
+        assert np.abs(by_quarry - flow.endings().get(cause, 0)).max() < 1e-12
+
+
+def assert_round_is_as_played(state, reached, solved, rank):
+    """Random values have the same mean one round later only if every chance is the same."""
+    space, played = solved.solution.space, as_array(reached, solved)
+    tables = solved.solution.chain.rounds(solved.itinerary.stage(1))[rank]
+    values = blur_those_who_left(np.random.default_rng(1).random((*played.shape, 4)), solved)
+    if reached[0][0].lanes[1].cause == "hide":
+        # Going back, nothing depends on who the captor is.
+        values[..., space.positions.caught :, :] = values[..., [space.positions.caught], :]
+    means = tables.expect(values, space.whole).reshape(*space.shape, -1, 4)
+    expected = np.tensordot(played, values, played.ndim)
+    assert np.abs(expected - means[place_of(state, solved)]).max() < 1e-12
+    start = as_array([(state, 1)], solved)[..., : space.positions.open]
+    tables.advance(start.reshape(space.whole.size, -1), space.whole, flow := Flow(space))
+    assert_flows_as_played(flow, reached, solved)
 
 
 @pytest.mark.parametrize("name", [*CHASES, *UNDER_WAY])
 def test_what_is_left_of_a_round_is_what_the_machine_plays(name):
     state = (CHASES | UNDER_WAY)[name]().table.state
     outset, solved = solved_from(state)
-    played, tabulated = as_array(through_the_machine(state), solved), next_round(outset, solved)
-    played, tabulated = (blur_those_who_left(each, solved) for each in (played, tabulated))
-    assert np.abs(played - tabulated).max() < 1e-12
+    flow = first_flow(outset, solved.solution.space, solved.pawns)
+    assert_flows_as_played(flow, through_the_machine(state), solved)
 
 
 @pytest.mark.parametrize("name", CHASES)
 def test_the_tables_of_a_whole_round_are_what_the_machine_plays(name):
-    """Random values have the same mean one round later only if every chance is the same."""
     state = CHASES[name]().table.state
-    _, solved = solved_from(state)
-    played = as_array(through_the_machine(state), solved)
-    values = blur_those_who_left(np.random.default_rng(1).random((*played.shape, 4)), solved)
-    tabulated = solved.solution.follow(values, solved.itinerary.left(1))[place_of(state, solved)]
-    assert np.abs(np.tensordot(played, values, played.ndim) - tabulated).max() < 1e-12
+    assert_round_is_as_played(state, through_the_machine(state), solved_from(state)[1], 0)
 
 
 @pytest.mark.parametrize(
@@ -190,15 +225,9 @@ def test_each_option_of_the_best_gait_is_what_the_machine_plays(gait, tactic):
     game = Game([ISSIA | SMALL | {"gait": "best"}], [SLOW], course=ground, tactics="all")
     _, solved = solved_from(state := game.table.state)
     chosen = game.play(f"gait Issia {gait}", f"tactic Issia {tactic}").table.state
-    played = as_array(through_the_machine(chosen), solved)
-    values = np.random.default_rng(1).random((*played.shape, 4))
     options = [(each.gait, each.tactic or "none") for each in solved.solution.options(1)]
-    solution = copy(solved.solution)
-    solution.policies = [
-        np.full_like(each, options.index((gait, tactic))) for each in solution.policies
-    ]
-    tabulated = solution.follow(values, 1)[place_of(state, solved)]
-    assert np.abs(np.tensordot(played, values, played.ndim) - tabulated).max() < 1e-12
+    reached = through_the_machine(chosen)
+    assert_round_is_as_played(state, reached, solved, options.index((gait, tactic)))
 
 
 @pytest.mark.parametrize("tail", [None, "great"])
@@ -227,4 +256,7 @@ def test_each_stage_has_its_own_tables(tail):
         float(sum(p for s, p in each if not s.lanes[1].outcome)) for each in (first, second)
     ]
     expected = [1, still_open[0], still_open[1] if tail else 0]
-    assert survival(solution, start, 2, 2) == pytest.approx(expected, abs=1e-12)
+    (flow := Flow(solution.space)).fallen += start
+    assert Fate(solution.chain, itinerary, None, flow, 0).survival(2, whole=True) == pytest.approx(
+        expected, abs=1e-12
+    )

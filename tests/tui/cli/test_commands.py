@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
+from barsoom.odds.model import forms
 from barsoom.odds.model.conditions import conditions_of
-from barsoom.odds.model.runner import Runner
 from barsoom.storage.saves import read_save
 from barsoom_tui.cli import main
 from barsoom_tui.cli.root import COMMANDS
@@ -271,8 +271,9 @@ def test_ctrl_c_stops_a_command_in_the_midst_of_its_first_solve(barsoom, monkeyp
         steps.append(signal.raise_signal(signal.SIGINT))
         return effort(*_)
 
-    effort = Runner.effort
-    monkeypatch.setattr(Runner, "effort", interrupted)
+    effort = forms._outcomes
+    monkeypatch.setattr(forms, "_outcomes", interrupted)
+    forms.widened.cache_clear()
     monkeypatch.setattr("barsoom.odds.exact.budget._kept", [])
     conditions_of.cache_clear()
     barsoom(arguments[0], EXAMPLE, "--gait", "best", *arguments[1:], "--csv", status=130)

@@ -1,6 +1,6 @@
 """Gait ``best``: the choice with the best chance of escape."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,10 +12,11 @@ from barsoom.chase.owed import awaiting_advice
 from barsoom.chase.state import State
 from barsoom.chase.tactics import forbidden
 from barsoom.chase.views import without_ambushes
-from barsoom.odds.exact.budget import MAX_COST, Budget, Entrant, solve
+from barsoom.odds.exact.budget import Budget, Entrant, solve
 from barsoom.odds.exact.solved import Solved, means_of
 from barsoom.odds.exact.solver import ESCAPE, TIE, Solution
 from barsoom.odds.model.itinerary import (
+    Itinerary,
     Option,
     itinerary_of,
     options_of,
@@ -24,11 +25,13 @@ from barsoom.odds.model.itinerary import (
     zone_of,
 )
 from barsoom.odds.model.outset import Outset
+from barsoom.odds.model.policy import Strategy
 from barsoom.odds.model.runner import Condition, runner_of
 from barsoom.scenario.pawns import Character, Group, Pawn, PawnId
 
 # The conditions that each pawn may be in as the next round starts.
 Roots = Mapping[PawnId, Collection[Condition]]
+MAX_GUIDED_STATES = 500_000
 
 
 def entrant(state: State, pawn: Pawn, roots: Roots) -> Entrant:
@@ -36,13 +39,19 @@ def entrant(state: State, pawn: Pawn, roots: Roots) -> Entrant:
     return Entrant(runner, frozenset({runner.condition_of(pawn), *roots.get(pawn.id, ())}))
 
 
-def solve_lane(state: State, quarry: Pawn, roots: Roots, budget: Budget) -> Solved | None:
+def line_ups(
+    state: State, quarry: Pawn, roots: Roots
+) -> Iterator[tuple[list[Pawn], list[Entrant], Itinerary]]:
     """Pursuers already shaken off are kept while they fit, so that one solution lasts the chase."""
     everyone, left = pursuers_of(state, quarry), still_after(state, quarry)
     for pursuers in [everyone] + ([left] if left != everyone else []):
         pawns = [quarry, *map(state.anyone, pursuers)]
-        itinerary = itinerary_of(state, pawns)
-        if solution := solve([entrant(state, pawn, roots) for pawn in pawns], itinerary, budget):
+        yield pawns, [entrant(state, pawn, roots) for pawn in pawns], itinerary_of(state, pawns)
+
+
+def solve_lane(state: State, quarry: Pawn, roots: Roots, budget: Budget) -> Solved | None:
+    for pawns, entrants, itinerary in line_ups(state, quarry, roots):
+        if solution := solve(entrants, itinerary, budget):
             return Solved(solution, pawns, itinerary)
     return None
 
@@ -60,7 +69,10 @@ def guides(state: State, quarry: Pawn, roots: Roots) -> list[Solved]:
     solutions: set[Solution] = set()
     speed = ""
     for pursuer in sorted(speeds, key=lambda each: -state.rules.ladder[speeds[each]]):
-        if sum(each.policies[0].size * len(each.policies) for each in solutions) < MAX_COST / 2:
+        if (
+            sum(each.policies[0].size * len(each.policies) for each in solutions)
+            < MAX_GUIDED_STATES
+        ):
             speed = speeds[pursuer]
         pawns = [quarry, Group(id=pursuer, name="", side="pursuers", speed=speed)]
         itinerary = itinerary_of(state, pawns, refuge=False)
@@ -124,10 +136,19 @@ def advice(
     ]
 
 
-def advised(state: State, quarries: Iterable[Pawn]) -> State:
+def advised(state: State, quarries: Iterable[Pawn], strategy: Strategy | None = None) -> State:
     """The state in which these quarries follow their advice, where they wait for any."""
-    waiting = awaiting_advice(state)
-    return replay(state, [_advice(state, quarry, ()) for quarry in quarries if quarry in waiting])
+    asking = [each for each in awaiting_advice(state) if each in quarries]
+    if strategy:
+        return replay(state, [_as_told(state, quarry, strategy) for quarry in asking])
+    return replay(state, [_advice(state, quarry, ()) for quarry in asking])
+
+
+def _as_told(state: State, quarry: Character, strategy: Strategy) -> GaitAdvised:
+    zones = state.lanes[quarry.id].zones
+    (rank,) = strategy.ranks(quarry, state.round, list(zones), [(*quarry.meters, *zones.values())])
+    option = options_of(state, quarry, state.round)[rank]
+    return GaitAdvised(quarry.id, option.gait, option.tactic)
 
 
 def _advice(state: State, quarry: Pawn, known: Sequence[Solved]) -> GaitAdvised:

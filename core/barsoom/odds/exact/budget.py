@@ -5,27 +5,27 @@ from math import prod
 from threading import Lock
 from typing import Literal, NamedTuple
 
-from barsoom.odds.exact.solver import EXHAUSTION, Solution
+from barsoom.odds.exact.solver import Solution
+from barsoom.odds.model.chain import Chain
 from barsoom.odds.model.conditions import Conditions, conditions_of
 from barsoom.odds.model.itinerary import Itinerary, Stage
 from barsoom.odds.model.positions import positions_of
 from barsoom.odds.model.runner import Condition, Runner
 from barsoom.odds.model.space import Space
 
-MAX_COST = 1_000_000
+MAX_COST = 12_000_000
 MAX_POSITIONS = 1300
-MAX_PACE_TABLE = 4_000_000
-# A linear system costs more than its size: beyond this many positions, a state counts for more.
-SMALL_SYSTEM = 32
+# A linear system costs more than a round: a state counts once more for each this many positions.
+SYSTEM_POSITIONS = 3
 # Where people wait at a table, it also counts for more with two characters in the lane, or three.
-CHARACTER_COSTS = (1, 1, 2.5, 40)
-# Each state sums over its successors in every column. These are the most with the usual meters.
-USUAL_COLUMNS, USUAL_SUCCESSORS = EXHAUSTION + 7, 36
+CHARACTER_COSTS = (1, 1, 10, 160)
+# The most successors with the usual meters, and the most pace dice of a usual quarry.
+USUAL_SUCCESSORS, USUAL_DICE = 36, 7
 HORIZON, SHORTEST_HORIZON = 60, 12
 KEPT_BYTES = 256_000_000
 KEPT_LANES = 128
 
-# A guide is solved whatever it costs, but for the chance of escape alone.
+# A guide is solved whatever it costs.
 Budget = Literal["table", "report", "guide"]
 
 
@@ -44,24 +44,13 @@ def solve(entrants: Sequence[Entrant], itinerary: Itinerary, budget: Budget) -> 
     """The solution of a lane, the quarry first; None if it is over the budget."""
     with _keeping:
         for known in reversed(_kept):
-            if (known.harm or budget == "guide") and _covers(known, entrants, itinerary):
+            if _covers(known, entrants, itinerary) and _fits(known, itinerary, budget):
                 _kept.remove(known)
                 _kept.append(known)
                 return known
-    quarry, pursuers = entrants[0].runner, len(entrants) - 1
-    zones = quarry.rules.lost_zone
-    positions = (zones - 1) ** pursuers - 1
-    dice = max(map(quarry.pace_dice, itinerary.options(0)))
-    if positions > MAX_POSITIONS or max(dice + 1, zones * (zones - 1)) ** pursuers > MAX_PACE_TABLE:
+    if not (chain := chain_of(entrants, itinerary, budget)):
         return None
-    conditions = [
-        conditions_of(runner, itinerary.efforts(axis), roots)
-        for axis, (runner, roots) in enumerate(entrants)
-    ]
-    if budget != "guide" and _cost(conditions, positions, itinerary, budget) > MAX_COST:
-        return None
-    space = Space(conditions, positions_of(pursuers, quarry.rules))
-    solution = Solution(space, itinerary, harm=budget != "guide")
+    solution = Solution(chain, itinerary)
     with _keeping:
         _kept.append(solution)
         while len(_kept) > KEPT_LANES or (_kept[1:] and sum(map(_bytes, _kept)) > KEPT_BYTES):
@@ -69,35 +58,57 @@ def solve(entrants: Sequence[Entrant], itinerary: Itinerary, budget: Budget) -> 
     return solution
 
 
-def horizon(solution: Solution, budget: Budget) -> int:
-    """How many rounds ahead a lane's length is followed. Each costs about as much as a stage."""
-    if budget != "table":
+def chain_of(entrants: Sequence[Entrant], itinerary: Itinerary, budget: Budget) -> Chain | None:
+    """None if the lane is over the budget."""
+    rules, pursuers = entrants[0].runner.rules, len(entrants) - 1
+    positions = (rules.lost_zone - 1) ** pursuers - 1
+    if positions > MAX_POSITIONS:
+        return None
+    conditions = [
+        conditions_of(runner, itinerary.efforts(axis), roots)
+        for axis, (runner, roots) in enumerate(entrants)
+    ]
+    if budget != "guide" and cost(conditions, positions, itinerary, budget) > MAX_COST:
+        return None
+    return Chain(Space(conditions, positions_of(pursuers, rules)))
+
+
+def horizon(space: Space, itinerary: Itinerary, budget: Budget) -> int:
+    """How many rounds ahead a lane's length is followed. In the tail, each costs one more round."""
+    if budget != "table" or not itinerary.tail:
         return HORIZON
-    one_round = _round_cost(solution.space.conditions, solution.space.positions.open, budget)
-    return max(SHORTEST_HORIZON, min(HORIZON, int(2 * MAX_COST / one_round)))
+    one_round = _round_cost(space.conditions, space.positions.open, itinerary.tail, budget)
+    return max(SHORTEST_HORIZON, min(HORIZON, int(MAX_COST / one_round)))
 
 
-def _cost(
-    conditions: list[Conditions], positions: int, itinerary: Itinerary, budget: Budget
+def cost(
+    conditions: Sequence[Conditions], positions: int, itinerary: Itinerary, budget: Budget
 ) -> float:
-    rounds = sum(map(_weight, itinerary.stages))
+    total = sum(_round_cost(conditions, positions, each, budget) for each in itinerary.stages)
     if itinerary.tail:
-        rounds += _weight(itinerary.tail) * max(1, positions / SMALL_SYSTEM)
-    return rounds * _round_cost(conditions, positions, budget)
+        one_round = _round_cost(conditions, positions, itinerary.tail, budget)
+        total += one_round * max(2, positions / SYSTEM_POSITIONS / len(itinerary.tail[0]))
+    return total
 
 
-def _weight(stage: Stage) -> float:
-    """The option to push doubles the work of a round."""
-    return 2 if any(option.tactic == "push" for option in stage[0]) else 1
-
-
-def _round_cost(conditions: Sequence[Conditions], positions: int, budget: Budget) -> float:
+def _round_cost(
+    conditions: Sequence[Conditions], positions: int, stage: Stage, budget: Budget
+) -> float:
     states = prod(map(len, conditions)) * positions
-    columns = EXHAUSTION + conditions[0].runner.rules.exhaustion_boxes + 1
-    successors = max(each.width for each in conditions)
-    cost = states * max(1, columns / USUAL_COLUMNS) * max(1, successors / USUAL_SUCCESSORS)
+    successors = max(1, max(each.width for each in conditions) / USUAL_SUCCESSORS)
+    dice = (conditions[0].runner.pace_dice(each) for each in stage[0] if each.tactic != "hide")
+    # Between two other pursuers, an axis of the pace carries a count in and a count out.
+    options = sum(max(1, each / USUAL_DICE) ** 2 if len(conditions) > 4 else 1 for each in dice)
     characters = sum(each.runner.is_character for each in conditions)
-    return cost * CHARACTER_COSTS[min(3, characters)] if budget == "table" else cost
+    crowding = CHARACTER_COSTS[min(3, characters)]
+    return states * successors * options * (crowding if budget == "table" else min(crowding, 4))
+
+
+def _fits(solution: Solution, itinerary: Itinerary, budget: Budget) -> bool:
+    """A lane must not turn exact just because a guide for it happens to be known."""
+    space = solution.space
+    weight = cost(space.conditions, space.positions.open, itinerary, budget)
+    return budget == "guide" or weight <= MAX_COST
 
 
 def _covers(solution: Solution, entrants: Sequence[Entrant], itinerary: Itinerary) -> bool:
@@ -113,4 +124,5 @@ def _covers(solution: Solution, entrants: Sequence[Entrant], itinerary: Itinerar
 
 
 def _bytes(solution: Solution) -> int:
-    return solution.values[0].nbytes * len(solution.values) + 64 * solution.space.positions.open**2
+    tables = 64 * solution.space.positions.open**2 if solution.tail else 0
+    return solution.values[0].nbytes * len(solution.values) + tables

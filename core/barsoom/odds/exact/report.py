@@ -1,45 +1,128 @@
-"""What a solution says of a lane from where it stands."""
+"""What the solver says of a lane from where it stands."""
+
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
+from msgspec.structs import replace
 
+from barsoom.chase.endings import BY_CHANCE, ending_of
 from barsoom.chase.state import State
-from barsoom.odds.exact.lengths import survival
-from barsoom.odds.exact.solved import Solved, means_of, next_round
-from barsoom.odds.exact.solver import CAUGHT, ENDLESS, ESCAPE, EXHAUSTION, ROUNDS, WOUNDS
-from barsoom.odds.model.chances import Floats
-from barsoom.odds.model.itinerary import Option
+from barsoom.odds.exact.advice import line_ups, solve_lane
+from barsoom.odds.exact.budget import Budget, chain_of, horizon
+from barsoom.odds.exact.fate import Fate, Ranks
+from barsoom.odds.exact.solved import Solved, means_of
+from barsoom.odds.exact.solver import ENDLESS
+from barsoom.odds.exact.start import first_flow
+from barsoom.odds.model.chain import Chain
+from barsoom.odds.model.chances import Floats, Indices
+from barsoom.odds.model.itinerary import Itinerary, Option
 from barsoom.odds.model.outset import Outset
-from barsoom.odds.results import BestGaits, LaneOdds
+from barsoom.odds.model.policy import Strategy
+from barsoom.odds.model.space import Space
+from barsoom.odds.results import BestGaits, Depth, LaneOdds
 from barsoom.rules.harm import Meters
+from barsoom.scenario.pawns import Character, Pawn
 
 
-def exact_odds(outset: Outset, solved: Solved, horizon: int | None) -> LaneOdds:
-    """With a ``horizon``, it adds the lane's length that far ahead, and the best gaits."""
-    state, solution = outset.state, solved.solution
-    means = means_of(outset, solved)
+def exact_odds(
+    outset: Outset, quarry: Pawn, depth: Depth, budget: Budget, strategy: Strategy | None = None
+) -> LaneOdds | None:
+    """None if the lane is over the budget."""
+    state, on_best = outset.state, getattr(quarry, "gait", None) == "best"
+    if depth != "chances" and (strategy or not on_best):
+        for pawns, entrants, itinerary in line_ups(state, quarry, outset.roots):
+            if chain := chain_of(entrants, itinerary, budget):
+                ranks = _ranks_of(strategy, chain.space, pawns) if strategy and on_best else None
+                return _followed(outset, chain, pawns, itinerary, ranks, depth, budget)
+        return None
+    # The odds of the best gait are those of the advice that a table would really give.
+    if not (solved := solve_lane(state, quarry, outset.roots, "table" if on_best else budget)):
+        return None
+    if depth == "chances":
+        return _chances(quarry.name, means_of(outset, solved))
+    solution, pawns, itinerary = solved
+
+    def best(number: int, states: Indices) -> Indices:
+        return solution.policies[itinerary.left(number)]
+
+    odds = _followed(outset, solution.chain, pawns, itinerary, best, depth, budget)
+    return replace(odds, best=_best_gaits(state, solved)) if depth == "lengths" else odds
+
+
+def _chances(name: str, means: Floats) -> LaneOdds:
     # Rounding in the linear systems must not turn a sure ending into a possible endless one.
     if means[ENDLESS] < 1e-14:
         means[ENDLESS] = 0
-    escape, caught, endless = _shares(means[[ESCAPE, CAUGHT, ENDLESS]]).tolist()
-    exhaustion = _shares(means[EXHAUSTION:])
-    lengths: list[float] = []
-    if horizon:
-        start, left = next_round(outset, solved), solved.itinerary.left(state.round + 1)
-        still_open = np.array([1.0, *survival(solution, start, left, horizon)])
-        lengths = [0.0] * state.round + np.maximum(-np.diff(still_open), 0).tolist()
+    escape, caught, endless = _shares(means).tolist()
     return LaneOdds(
-        name=solved.pawns[0].name,
-        exact=True,
-        escape=escape,
-        caught=caught,
-        endless=endless,
-        mean_rounds=None if endless else state.round + float(means[ROUNDS]),
+        name=name, exact=True, escape=escape, caught=caught, endless=endless, mean_rounds=None
+    )
+
+
+def _followed(
+    outset: Outset,
+    chain: Chain,
+    pawns: Sequence[Pawn],
+    itinerary: Itinerary,
+    ranks: Ranks | None,
+    depth: Depth,
+    budget: Budget,
+) -> LaneOdds:
+    state, own = outset.state, chain.space.conditions[0]
+    fate = Fate(chain, itinerary, ranks, first_flow(outset, chain.space, pawns), state.round)
+    # [quarry's condition, closed position]
+    closed = np.sum(list(fate.endings.values()), axis=0)
+    escape, *captors = closed.sum(axis=0).tolist()
+    odds = _chances(pawns[0].name, np.array([escape, sum(captors), fate.endless.sum()]))
+    at_the_end, (tired, hurt) = closed.sum(axis=1) + fate.endless, own.meters.T
+    boxes = np.bincount(tired, at_the_end, state.rules.exhaustion_boxes + 1)
+    exhaustion = _shares(np.asarray(boxes, float))
+    lengths: list[float] = []
+    if depth == "lengths":
+        # Where rounds differ, a late one may still close the lane.
+        whole = not itinerary.tail and (ranks is not None or len(set(itinerary.stages[1:])) > 1)
+        survival = fate.survival(horizon(chain.space, itinerary, budget), whole)
+        lengths = [0.0] * state.round + np.maximum(-np.diff([1.0, *survival]), 0).tolist()
+    return replace(
+        odds,
+        mean_rounds=None if odds.endless else state.round + fate.rounds,
         mean_exhaustion=float(exhaustion @ np.arange(len(exhaustion))),
-        mean_wounds=float(means[WOUNDS]),
+        mean_wounds=float(at_the_end @ hurt),
         exhaustion=exhaustion.tolist(),
         lengths=lengths,
-        best=_best_gaits(state, solved) if horizon else None,
+        caught_by={pawn.name: chance for pawn, chance in zip(pawns[1:], captors, strict=True)},
+        causes=_causes(fate, np.array([own.runner.collapsed(each.meters) for each in own.all])),
     )
+
+
+def _causes(fate: Fate, collapsed: Indices) -> dict[str, float]:
+    causes = dict.fromkeys(BY_CHANCE, 0.0)
+    for cause, closed in fate.endings.items():
+        for down in (False, True):
+            escape, *captors = closed[collapsed == down].sum(axis=0).tolist()
+            causes[ending_of("escaped", cause, down)] += escape
+            causes[ending_of("caught", cause, down)] += sum(captors)
+    return causes
+
+
+def _ranks_of(strategy: Strategy, space: Space, pawns: Sequence[Pawn]) -> Ranks:
+    """Conditions with the same meters look alike to a strategy."""
+    meters, alike = np.unique(space.conditions[0].meters, axis=0, return_inverse=True)
+    quarry, pursuers = cast(Character, pawns[0]), [pawn.id for pawn in pawns[1:]]
+
+    def ranks(number: int, states: Indices) -> Indices:
+        # [meters, open position]
+        asked = np.zeros((len(meters), states.shape[-1]), bool)
+        np.logical_or.at(asked, alike, states.any(axis=tuple(range(1, states.ndim - 1))))
+        rows, positions = np.nonzero(asked)
+        moments = np.hstack([meters[rows], space.positions.zones_in[positions]])
+        answers = np.zeros(asked.shape, np.int8)
+        answers[asked] = strategy.ranks(quarry, number, pursuers, moments.tolist())
+        by_condition = np.expand_dims(answers[alike], tuple(range(1, states.ndim - 1)))
+        return np.broadcast_to(by_condition, states.shape)
+
+    return ranks
 
 
 def _shares(chances: Floats) -> Floats:

@@ -127,10 +127,12 @@ def appears_on(state: State, pawn: Pawn, number: int) -> int:
 
 
 def pursuers_of(state: State, quarry: Pawn) -> list[PawnId]:
-    """Those in its lane, and those that lie in wait before the refuge, in an order that lasts."""
+    """Those in its lane, and those that lie in wait before the refuge, in the scenario's order."""
     refuge = state.rules.refuge_round
     coming = [p.id for p in state.waiting.values() if not refuge or (p.joins or 0) <= refuge]
-    return sorted([*state.lanes[quarry.id].zones, *coming], key=lambda each: (each < 0, abs(each)))
+    pursuers = [*state.lanes[quarry.id].zones, *coming]
+    listed = {pawn.id: rank for rank, pawn in enumerate(state.scenario.pawns)}
+    return sorted(pursuers, key=lambda each: (listed.get(each, len(listed)), each < 0, abs(each)))
 
 
 def still_after(state: State, quarry: Pawn) -> list[PawnId]:

@@ -59,9 +59,7 @@ class Outset:
         now = runner.condition_of(pawn)
         if not self.owed[pawn.id] or self.state.tactic(pawn) != "push":
             return now
-        return runner.with_form(
-            now, "leap", runner.after_pace(now.form("leap"), Option(tactic="push"))
-        )
+        return now._replace(meters=runner.pushed(now.meters))
 
     def _prospects(self, pawn: Pawn) -> Prospects:
         state, runner, now = self.state, runner_of(pawn, self.state.rules), self.paced[pawn.id]
@@ -84,8 +82,7 @@ class Outset:
         tests = tests_left(state, pawn) if paces else ()
         ground_lost = turn.ground + (state.detour(pawn) if paces else 0)
         prospects: dict[tuple[Condition, Ground], float] = defaultdict(float)
-        for start, chance in spread.items():
-            for (end, lost), share in runner.effort(start, option, tests).items():
-                ground = None if lost is None else ground_lost + lost
-                prospects[runner.with_form(now, skill, end), ground] += chance * share
+        for (end, lost), chance in runner.effort(spread, option, tests).items():
+            ground = None if lost is None else ground_lost + lost
+            prospects[runner.with_form(now, skill, end), ground] += chance
         return prospects

@@ -1,14 +1,16 @@
 """One round of a lane, in which each pawn plays one option, as an operator on values."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from collections.abc import Sequence
+from functools import cache, cached_property
 from itertools import product
 
 import numpy as np
 
-from barsoom.odds.model.chances import Floats, Indices, joint_successes
+from barsoom.odds.model.chances import Floats, Indices
 from barsoom.odds.model.conditions import Conditions
+from barsoom.odds.model.flow import Flow
 from barsoom.odds.model.itinerary import Option
+from barsoom.odds.model.pace import Duel, Pace, Pool, pace_of
 from barsoom.odds.model.space import Block, Space
 from barsoom.odds.watch import checkpoint
 from barsoom.rules.tactics import TOO_NEAR_TO_HIDE
@@ -18,6 +20,8 @@ _SMALL_LANE = 500_000
 
 
 class Round:
+    """It works on one block at a time: ``expect`` goes back in time, and ``advance`` forward."""
+
     def __init__(self, space: Space, options: Sequence[Option]) -> None:
         self.space = space
         self._options = options
@@ -29,7 +33,7 @@ class Round:
         ambushes = tuple(option.appears_on for option in options[1:])
         self._falls = space.positions.after_ambushes(ambushes)[falls]
         self._fall_rows = self._falls + space.positions.count * np.arange(len(self._falls))[:, None]
-        self._pace = cache(self._tabulate_pace)
+        self._pace = cache(self._pace_with)
         self._moves = cache(self._tabulate_moves)
 
     def expect(self, values: Floats, block: Block) -> Floats:
@@ -47,36 +51,97 @@ class Round:
         means = np.empty((self._open, block.size, columns))
         for handicap, rows in block.by_handicap:
             later = by_position[:, rows].reshape(len(by_position), -1)
-            means[:, rows] = (self._pace(handicap) @ later).reshape(self._open, -1, columns)
+            means[:, rows] = self._pace(handicap).expect(later).reshape(self._open, -1, columns)
         return means.transpose(1, 0, 2)
 
-    def transient(self, block: Block) -> Floats:
-        """``[row, open position, open position]``: the moves that change no condition."""
-        unchanged = (
-            effort.chances[block.members[axis], :, 0]
-            for axis, effort in zip(self.space.varying, self._efforts, strict=True)
-        )
-        # [row, grounds]
-        by_grounds = reduce(lambda a, b: np.asarray(np.kron(a, b)), unchanged)
-        moves = np.empty((block.size, self._open**2))
+    def advance(self, chances: Floats, block: Block, flow: Flow) -> None:
+        """Adds to the flow what becomes of these chances, ``[row, open position]``."""
+        checkpoint()
+        count = self.space.positions.count
+        # [row, position]
+        paced = np.empty((block.size, count))
         for handicap, rows in block.by_handicap:
-            moves[rows] = by_grounds[rows] @ self._moves(handicap)
-        return moves.reshape(block.size, self._open, self._open)
+            paced[rows] = self._pace(handicap).advance(chances[rows].T).T
+        closed = paced[:, self._open :].reshape(block.shape[0], -1, count - self._open).sum(axis=1)
+        np.add.at(flow.closed["pace"], self._efforts[0].paced[block.members[0]], closed)
+        # [row, grounds, open position]
+        cells = self._fall_rows + len(self._falls) * count * np.arange(block.size)[:, None, None]
+        shares = paced[:, None, : self._open].repeat(len(self._falls), axis=1)
+        fallen = np.bincount(cells.ravel(), shares.ravel(), block.size * len(self._falls) * count)
+        self._spread(np.asarray(fallen, float), block, flow)
 
-    def as_one_product(self) -> Callable[[Floats], Floats] | None:
-        """A quicker ``expect`` for a small lane with one character, on open states alone."""
+    def onward(self, chances: Floats, block: Block) -> Floats:
+        """As much of ``advance`` as stays open: ``[condition of each pawn, open position]``."""
+        if not (tables := self._small_tables):
+            self.advance(chances, block, flow := Flow(self.space))
+            return flow.going
+        moves, effort = tables
+        if not block.is_whole:
+            # The conditions of a level follow one another.
+            rows = slice(block.members[0][0], block.members[0][-1] + 1)
+            moves, effort = moves[rows], effort[rows]
+        # [condition and ground, open position]
+        fallen = (chances[:, None] @ moves).reshape(-1, self._open)
+        return (effort.reshape(len(fallen), -1).T @ fallen).reshape(*self.space.shape, -1)
+
+    def transient(self, block: Block) -> Floats:
+        """The moves that change no condition: ``[row, open position, open position]``.
+
+        One more entry on the last axis is the chance of anything else.
+        """
+        # [row, grounds] and [row]
+        unchanged, changed = np.ones((1, 1)), np.zeros(1)
+        for axis, effort in zip(self.space.varying, self._efforts, strict=True):
+            own = effort.chances[block.members[axis]]
+            changes = unchanged.sum(axis=1, keepdims=True) * own[..., 1:].sum(axis=(1, 2))
+            changed = (changed[:, None] + changes).ravel()
+            unchanged = unchanged[:, None, :, None] * own[None, :, None, :, 0]
+            unchanged = unchanged.reshape(len(changed), -1)
+        moves = np.empty((block.size, self._open * (self._open + 1)))
+        for handicap, rows in block.by_handicap:
+            moves[rows] = unchanged[rows] @ self._moves(handicap)
+        by_position = moves.reshape(block.size, self._open, -1)
+        by_position[..., -1] += changed[:, None]
+        return by_position
+
+    @cached_property
+    def _small_tables(self) -> tuple[Floats, Floats] | None:
+        """A round of a small lane with one character, as two products.
+
+        They are ``[condition, position, ground and next position]`` and
+        ``[condition, ground, next condition]``.
+        """
         successors, chances = self._efforts[0][:2]
-        if len(self._efforts) > 1 or successors.size * self._open**2 > _SMALL_LANE:
+        size, grounds, _ = chances.shape
+        if len(self._efforts) > 1 or size * grounds * max(size, self._open**2) > _SMALL_LANE:
             return None
-        by_handicap = np.array([self._moves(each) for each in range(len(self.space.handicaps))])
-        # [condition, k, position and next position]
-        moves = chances.transpose(0, 2, 1) @ by_handicap[self.space.handicap_of.ravel()]
-        size = len(successors)
-        moves = moves.reshape(size, -1, self._open, self._open)
-        # [condition, position, k and next position]
-        moves = moves.transpose(0, 2, 1, 3).reshape(size, self._open, -1)
-        reached = (successors[..., None] * self._open + np.arange(self._open)).reshape(size, -1, 1)
-        return lambda values: moves @ values.take(reached)
+        moves = np.array([self._moves(each) for each in range(len(self.space.handicaps))])
+        moves = moves.reshape(len(moves), grounds, self._open, -1)[..., :-1].transpose(0, 2, 1, 3)
+        effort = np.zeros((size, grounds, size))
+        condition, ground, k = np.nonzero(chances)
+        effort[condition, ground, successors[condition, k]] = chances[condition, ground, k]
+        return moves.reshape(len(moves), self._open, -1)[self.space.handicap_of.ravel()], effort
+
+    def _spread(self, fallen: Floats, block: Block, flow: Flow) -> None:
+        """The reverse of ``_effort``. ``fallen`` is ``[row, grounds, position]``."""
+        varying, pawns = self.space.varying, len(self.space.varying)
+        sizes = [block.shape[axis] for axis in varying]
+        grounds = [effort.chances.shape[1] for effort in self._efforts]
+        # [condition and ground of each varying pawn, position]
+        by_pawn = [axis for pawn in range(pawns) for axis in (pawn, pawns + pawn)]
+        shares = fallen.reshape(*sizes, *grounds, -1).transpose(*by_pawn, -1)
+        reached = [slice(None)] * len(block.shape)
+        # Each pass sums out the first two axes, and appends that pawn's next conditions.
+        for axis, effort in zip(varying, self._efforts, strict=True):
+            successors, chances = (each[block.members[axis]] for each in effort[:2])
+            shares = chances.transpose(0, 2, 1) @ shares.reshape(*chances.shape[:2], -1)
+            first, last, rest = successors.min(), successors.max(), shares.shape[-1]
+            cells = (successors - first)[..., None] * rest + np.arange(rest)
+            summed = np.bincount(cells.ravel(), shares.ravel())
+            shares = np.asarray(summed, float).reshape(-1, rest).T
+            reached[axis] = slice(first, last + 1)
+        into = flow.fallen[tuple(reached)]
+        into += shares.reshape(into.shape[-1], -1).T.reshape(into.shape)
 
     def _effort(self, values: Floats, block: Block) -> Floats:
         """Means over the next conditions: ``[row, grounds and position, column]``."""
@@ -99,29 +164,33 @@ class Round:
         means = means.reshape(-1, *by_pawn).transpose(conditions_first)
         return means.reshape(block.size, -1, columns)
 
-    def _tabulate_pace(self, handicap: int) -> Floats:
-        """``[open position, position]``"""
+    def _pace_with(self, handicap: int) -> Pace:
         checkpoint()
         pairs = zip(self.space.conditions, self._options, strict=True)
         runners = (each.runner.playing(option) for each, option in pairs)
         (quarry, option, meters), *pursuers = zip(
             runners, self._options, self.space.handicaps[handicap], strict=True
         )
-        targets = (quarry.pace_target(meters, each.speed(theirs)) for each, theirs, _ in pursuers)
-        fled = joint_successes(quarry.pace_dice(option), tuple(targets))
-        chased = [
-            joint_successes(
-                each.pace_dice(theirs), (each.pace_target(tired, quarry.speed(option)),)
+        duels = (
+            Duel(
+                Pool(quarry.pace_dice(option), quarry.pace_target(meters, each.speed(theirs))),
+                Pool(each.pace_dice(theirs), each.pace_target(tired, quarry.speed(option))),
             )
             for each, theirs, tired in pursuers
-        ]
-        positions = self.space.positions
-        return positions.after_pace(fled, chased, [list(positions.zones)] * len(pursuers))[:-1]
+        )
+        return pace_of(self.space.positions, tuple(duels))
 
     def _tabulate_moves(self, handicap: int) -> Floats:
-        """Pace and then falls: ``[grounds, open position and next open position]``."""
-        falls = np.eye(self.space.positions.count, self._open)[self._falls]
-        return np.asarray(self._pace(handicap)[:, : self._open] @ falls).reshape(len(falls), -1)
+        """Pace and then falls: ``[grounds, open position and next open position or none]``."""
+        moves = self._pace(handicap).table() @ self._fall_table
+        return np.asarray(moves).reshape(len(moves), -1)
+
+    @cached_property
+    def _fall_table(self) -> Floats:
+        """``[grounds, position, open position or none]``"""
+        ends = np.full((len(self._falls), self.space.positions.count), self._open)
+        ends[:, : self._open] = np.minimum(self._falls, self._open)
+        return np.eye(self._open + 1).take(ends, axis=0)
 
 
 class Hiding:
@@ -139,6 +208,15 @@ class Hiding:
         )
         means = (hidden * escaped + (1 - hidden) * caught).reshape(block.size, 1, columns)
         return np.repeat(means, positions.open, axis=1)
+
+    def advance(self, chances: Floats, block: Block, flow: Flow) -> None:
+        positions, own = self._space.positions, block.members[0]
+        # [quarry's condition, open position]
+        hiders = chances.reshape(len(own), -1, positions.open).sum(axis=1)
+        hidden = self._chances[own]
+        captors = np.eye(positions.count - positions.caught)[positions.zones_in.argmin(axis=1)]
+        flow.closed["hide"][own, 0] += hidden * hiders.sum(axis=1)
+        flow.closed["hide"][own, 1:] += (1 - hidden)[:, None] * hiders @ captors
 
 
 def hiding_chances(conditions: Conditions, option: Option) -> Floats:

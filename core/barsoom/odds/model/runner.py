@@ -1,11 +1,10 @@
 """What the dice can do to one pawn, whatever happens in its lanes."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from barsoom.odds.model.chances import results
@@ -18,7 +17,6 @@ from barsoom.rules.mastery import Skill, Training
 from barsoom.rules.ratings import Rating
 from barsoom.rules.round import (
     DAMAGE,
-    EFFORT,
     HIDE,
     LEARNING,
     PACE,
@@ -36,11 +34,8 @@ MASTERED = Training("perfect")
 _NEGLIGIBLE = 1e-22
 
 
-class Form(Struct, frozen=True, cache_hash=True, gc=False):
-    """As much of a condition as one round reads: the training is that of the skill in use."""
-
-    meters: Meters
-    training: Training
+# As much of a condition as one round reads: the training is that of the skill in use.
+Form = tuple[Meters, Training]
 
 
 class Condition(NamedTuple):
@@ -49,12 +44,12 @@ class Condition(NamedTuple):
     flight: Training = MASTERED
 
     def form(self, skill: Skill) -> Form:
-        return Form(self.meters, self.flight if skill == "flight" else self.leap)
+        return self.meters, self.flight if skill == "flight" else self.leap
 
 
 Spread = Mapping[Form, float]
-# The chance of each form after some tests, with the ground lost in them.
-Outcomes = Mapping[tuple[Form, Ground], float]
+# The forms that a test may leave, each with the ground lost and its chance. Some may repeat.
+Outcomes = Sequence[tuple[Meters, Training, Ground, float]]
 
 
 class Runner:
@@ -67,11 +62,13 @@ class Runner:
         self.pawn = pawn
         self.rules = rules
         self.is_character = isinstance(pawn, Character)
-        self.collapsed = cache(partial(is_collapsed, rules=rules))
+        self.collapsed = cache(lambda meters: is_collapsed(meters, rules))
         self.handicap = cache(self._handicap)
         self.learning = lru_cache(maxsize=8)(self._learning)
         self._results = cache(partial(results, rules=rules))
-        self._test = cache(self._tabulate_test)
+        # Given a test and its circumstances, it returns a function of a form.
+        self.test = cache(lambda *given: cache(partial(self._tabulate_test, *given)))
+        self._floored = cache(self._floor)
         self._damage = cache(self._tabulate_damage)
 
     def playing(self, option: Option) -> "Runner":
@@ -89,11 +86,9 @@ class Runner:
     def pace_dice(self, option: Option) -> int:
         return PACE.dice(self.speed(option), tactic_dice(option.tactic, self.rules), self.rules)
 
-    def after_pace(self, start: Form, option: Option) -> Form:
-        """What its own pace roll leaves, even if that closes the lane."""
-        if option.tactic != "push" or not may_push(start.meters, self.rules):
-            return start
-        return self._form(after_push(start.meters, self.rules), start.training)
+    def pushed(self, meters: Meters) -> Meters:
+        """What a push leaves, even if the pace closes the lane."""
+        return after_push(meters, self.rules) if may_push(meters, self.rules) else meters
 
     def hiding_chance(self, meters: Meters, terrain: Terrain) -> float:
         now = Situation(self._character, self.rules, meters, "leap", MASTERED, terrain=terrain)
@@ -109,51 +104,57 @@ class Runner:
         if not isinstance(pawn, Character):
             return Condition()
         flight = self._floored(pawn.training("flight"), "flight") if pawn.winged else MASTERED
-        form = self._form(pawn.meters, self._floored(pawn.training("leap"), "leap"))
-        return self.with_form(Condition(flight=flight), "leap", form)
+        return self.condition(pawn.meters, self._floored(pawn.training("leap"), "leap"), flight)
+
+    def condition(self, meters: Meters, leap: Training, flight: Training) -> Condition:
+        """Of a collapsed quarry only the harm is reported, and of a collapsed pursuer nothing."""
+        if not self.collapsed(meters):
+            return Condition(meters, leap, flight)
+        if self.pawn.side == "pursuers":
+            meters = Meters(self.rules.exhaustion_boxes, self.rules.wound_boxes)
+        return Condition(meters)
 
     def with_form(self, condition: Condition, skill: Skill, form: Form) -> Condition:
-        if self.collapsed(form.meters):
-            return Condition(form.meters)
+        meters, training = form
         if skill == "flight":
-            return Condition(form.meters, condition.leap, form.training)
-        return Condition(form.meters, form.training, condition.flight)
+            return self.condition(meters, condition.leap, training)
+        return self.condition(meters, training, condition.flight)
 
     def effort(
-        self, start: Form, option: Option, tests: tuple[Test, ...] = EFFORT.tests
-    ) -> Outcomes:
-        """These tests of a round, one after the other."""
-        if not self.is_character or not tests or option.waits:
-            return {(start, None if self.collapsed(start.meters) else 0): 1.0}
-        first = self._test(tests[0], start, skill_of(option.gait), option.gait, option.terrain)
-        if len(tests) == 1:
-            return first
-        outcomes: dict[tuple[Form, Ground], float] = {}
-        for (between, lost), chance in first.items():
-            for outcome, share in self.effort(between, option, tests[1:]).items():
-                if lost and outcome[1] is not None:
-                    outcome = (outcome[0], outcome[1] + lost)
-                outcomes[outcome] = outcomes.get(outcome, 0.0) + chance * share
+        self, spread: Spread, option: Option, tests: tuple[Test, ...]
+    ) -> Mapping[tuple[Form, Ground], float]:
+        """These tests of a round, one after the other, with the ground lost in them."""
+        outcomes = {
+            (form, None if self.collapsed(form[0]) else 0): chance
+            for form, chance in spread.items()
+        }
+        for test in tests if self.is_character else ():
+            before, outcomes = outcomes, defaultdict(float)
+            outcomes_of = self.test(test, skill_of(option.gait), option.gait, option.terrain)
+            for (form, so_far), chance in before.items():
+                for meters, training, lost, share in outcomes_of(*form):
+                    ground = None if lost is None or so_far is None else so_far + lost
+                    outcomes[(meters, training), ground] += chance * share
         return outcomes
 
     def after_fall(self, spread: Spread, cause: FallCause, harm: Harm) -> Spread:
         after: dict[Form, float] = defaultdict(float)
-        for start, chance in spread.items():
-            for meters, share in self._damage(start.meters, cause, harm).items():
-                after[self._form(meters, start.training)] += chance * share
+        for (meters, training), chance in spread.items():
+            for hurt, share in self._damage(meters, cause, harm).items():
+                after[hurt, training] += chance * share
         return after
 
     def _learning(self, start: tuple[tuple[Form, float], ...], skill: Skill, tries: int) -> Spread:
-        spread = dict(start)
+        spread, outcomes_of = dict(start), self.test(LEARNING, skill, None, MOSS)
         for _ in range(tries):
             checkpoint()
             after: dict[Form, float] = defaultdict(float)
             for form, chance in spread.items():
-                if form.training.mastery != "untrained" or chance < _NEGLIGIBLE:
+                if form[1].mastery != "untrained" or chance < _NEGLIGIBLE:
                     after[form] += chance
                     continue
-                for (end, _), share in self._test(LEARNING, form, skill, None, MOSS).items():
-                    after[end] += chance * share
+                for meters, training, _, share in outcomes_of(*form):
+                    after[meters, training] += chance * share
             spread = after
         return spread
 
@@ -162,30 +163,30 @@ class Runner:
         return self.pace_target(meters, next(iter(self.rules.ladder)))
 
     def _tabulate_test(
-        self, test: Test, start: Form, skill: Skill, gait: Gait | None, terrain: Terrain
+        self,
+        test: Test,
+        skill: Skill,
+        gait: Gait | None,
+        terrain: Terrain,
+        meters: Meters,
+        training: Training,
     ) -> Outcomes:
         """One test, with the damage of any fall."""
-        if self.collapsed(start.meters):
-            return {(start, None): 1.0}
-        now = Situation(
-            self._character, self.rules, start.meters, skill, start.training, gait, None, terrain
-        )
+        collapsed = self.collapsed
+        if collapsed(meters):
+            return [(meters, training, None, 1.0)]
+        now = Situation(self._character, self.rules, meters, skill, training, gait, None, terrain)
         if not (check := test.check(now)):
-            return {(start, 0): 1.0}
-        outcomes: dict[tuple[Form, Ground], float] = defaultdict(float)
-        for result, chance in self._results(
-            test, self.rules.ladder[check.rating], check.target
-        ).items():
+            return [(meters, training, 0, 1.0)]
+        outcomes = []
+        dice = self.rules.ladder[check.rating]
+        for result, chance in self._results(test, dice, check.target).items():
             meters, training, zones, fall = astuple(test.effect(now, result))
-            if training.eased:
-                training = self._floored(training, skill)
-            for hurt, share in (
-                self._damage(meters, skill, fall).items() if fall else [(meters, 1.0)]
-            ):
-                if self.collapsed(hurt):
-                    outcomes[self._form(hurt, training), None] += chance * share
-                else:
-                    outcomes[Form(hurt, training), zones] += chance * share
+            training = self._floored(training, skill)
+            for hurt, share in self._damage(meters, skill, fall).items() if fall else [(meters, 1)]:
+                outcomes.append(
+                    (hurt, training, None if collapsed(hurt) else zones, chance * share)
+                )
         return outcomes
 
     def _tabulate_damage(
@@ -208,15 +209,7 @@ class Runner:
         assert isinstance(self.pawn, Character)
         return self.pawn
 
-    def _form(self, meters: Meters, training: Training) -> Form:
-        """Of a collapsed quarry only the harm is reported, and of a collapsed pursuer nothing."""
-        if not self.collapsed(meters):
-            return Form(meters, training)
-        if self.pawn.side == "pursuers":
-            meters = Meters(self.rules.exhaustion_boxes, self.rules.wound_boxes)
-        return Form(meters, MASTERED)
-
-    def _floored(self, training: Training, skill: Skill) -> Training:
+    def _floor(self, training: Training, skill: Skill) -> Training:
         """Partial successes stop counting once the target is 1, or the skill is learnt."""
         if training.mastery != "untrained":
             return Training(training.mastery)

@@ -28,6 +28,7 @@ class Block:
         self.where = np.ix_(*members)
         self.shape = tuple(map(len, members))
         self.size = prod(self.shape)
+        self.is_whole = self.shape == space.shape
         handicaps = space.handicap_of[self.where].ravel()
         self.by_handicap = [
             (each, np.flatnonzero(handicaps == each)) for each in set(handicaps.tolist())
@@ -57,15 +58,18 @@ class Space:
     def blocks_for(self, values: Floats) -> list[Block]:
         """They hold every condition, and are as few as memory allows."""
         fits = values.size * max(each.width for each in self.conditions) < _AT_ONCE
-        return [self._whole] if fits else self.blocks
+        return [self.whole] if fits else self.blocks
 
     @cached_property
-    def _whole(self) -> Block:
+    def whole(self) -> Block:
         return Block(self, [np.arange(size) for size in self.shape])
 
 
 def _by_handicap(conditions: Conditions) -> tuple[list[Meters], Indices]:
     """Some meters for each handicap that a pawn can have, and which of them each condition has."""
     handicaps = [conditions.runner.handicap(each.meters) for each in conditions.all]
-    _, firsts, ranks = np.unique(handicaps, return_index=True, return_inverse=True)
-    return [conditions.all[first].meters for first in firsts], ranks
+    samples = {
+        handicap: each.meters for handicap, each in zip(handicaps, conditions.all, strict=True)
+    }
+    ranks = {handicap: rank for rank, handicap in enumerate(samples)}
+    return list(samples.values()), np.array([ranks[each] for each in handicaps])

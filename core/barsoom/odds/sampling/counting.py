@@ -4,37 +4,69 @@ from collections.abc import Mapping
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
+from barsoom.chase.endings import BY_CHANCE, ENDINGS, ending_of
 from barsoom.chase.state import State
 from barsoom.odds.model.chances import Indices
+from barsoom.odds.model.itinerary import pursuers_of
 from barsoom.odds.results import LaneSample, Sample, interval
+from barsoom.rules.harm import Meters
+from barsoom.rules.zones import Cause, Outcome
 from barsoom.scenario.pawns import PawnId, carrier_of
+
+ESCAPED, UNFINISHED = -1, -2
 
 
 class Endings(Struct):
-    """How one lane ended, in each run of a batch. An unfinished one has neither ending."""
+    """How one lane ended, in each run of a batch.
 
-    escaped: Indices
-    caught: Indices
+    ``captor`` is a pursuer's rank in ``pursuers_of``, or ESCAPED or UNFINISHED. One that has been
+    removed has the rank after the last. ``way`` is from ``way_of``.
+    """
+
+    captor: Indices
+    way: Indices
     rounds: Indices
     exhaustion: Indices
     wounds: Indices
 
 
+def way_of(outcome: Outcome, cause: Cause, collapsed: bool) -> int:
+    return list(ENDINGS).index(ending_of(outcome, cause, collapsed))
+
+
+def ending_in(state: State, quarry: PawnId, pursuers: list[PawnId]) -> tuple[int, ...]:
+    """One run's entries of the ``Endings``."""
+    lane, pawn = state.lanes[quarry], state.pawns[quarry]
+    if not (lane.outcome and lane.cause):
+        return UNFINISHED, 0, 0, 0, 0
+    captor = pursuers.index(lane.captor) if lane.captor in pursuers else len(pursuers)
+    return (
+        ESCAPED if lane.outcome == "escaped" else captor,
+        way_of(lane.outcome, lane.cause, state.collapsed(pawn)),
+        lane.closed_in,
+        *(pawn.meters or Meters()),
+    )
+
+
 class _LaneCount:
-    def __init__(self, boxes: int) -> None:
-        self.escaped = self.caught = self.wounds = 0
+    def __init__(self, boxes: int, pursuers: list[str]) -> None:
+        self.pursuers = pursuers
+        self.wounds = 0
+        # The escapes come first.
+        self.captors = np.zeros(len(pursuers) + 2, np.intp)
+        self.ways = np.zeros(len(ENDINGS), np.intp)
         self.lengths = np.zeros(0, np.intp)
         self.exhaustion = np.zeros(boxes + 1, np.intp)
 
     def add(self, ends: Endings) -> None:
-        closed = ends.escaped | ends.caught
-        self.escaped += int(np.count_nonzero(ends.escaped))
-        self.caught += int(np.count_nonzero(ends.caught))
-        rounds, exhaustion, wounds = (
-            each if closed.all() else each[closed]
-            for each in (ends.rounds, ends.exhaustion, ends.wounds)
+        closed = ends.captor != UNFINISHED
+        captor, way, rounds, exhaustion, wounds = (
+            each if closed.all() else each[closed] for each in astuple(ends)
         )
+        self.captors += np.bincount(captor - ESCAPED, minlength=len(self.captors))
+        self.ways += np.bincount(way, minlength=len(self.ways))
         self.wounds += int(wounds.sum())
         lengths = np.bincount(rounds, minlength=len(self.lengths))
         lengths[: len(self.lengths)] += self.lengths
@@ -42,7 +74,9 @@ class _LaneCount:
         self.exhaustion += np.bincount(exhaustion, minlength=len(self.exhaustion))
 
     def report(self, name: str, runs: int, harm: bool) -> LaneSample:
-        closed = self.escaped + self.caught
+        escaped, *captors = self.captors.tolist()
+        closed = escaped + sum(captors)
+        ways = zip(ENDINGS, self.ways.tolist(), strict=True)
         harm &= closed > 0
 
         def mean(counts: Indices) -> float:
@@ -50,33 +84,44 @@ class _LaneCount:
 
         return LaneSample(
             name=name,
-            escape=self.escaped / runs,
-            escape_interval=interval(self.escaped, runs),
-            caught=self.caught / runs,
+            escape=escaped / runs,
+            escape_interval=interval(escaped, runs),
+            caught=sum(captors) / runs,
             unfinished=(runs - closed) / runs,
             mean_rounds=mean(self.lengths) if closed else None,
             mean_exhaustion=mean(self.exhaustion) if harm else None,
             mean_wounds=self.wounds / closed if harm else None,
             exhaustion=(self.exhaustion / closed).tolist() if harm else [],
             lengths=(self.lengths / closed).tolist() if closed else [],
+            caught_by={each: n / runs for each, n in zip(self.pursuers, captors, strict=False)},
+            causes={way: n / runs for way, n in ways if n or way in BY_CHANCE},
         )
 
 
 class Count:
     def __init__(self, state: State) -> None:
         self.state = state
-        self.runs = self.all_escaped = self.unfinished = 0
-        self.lanes = {quarry: _LaneCount(state.rules.exhaustion_boxes) for quarry in state.lanes}
+        self.runs = self.unfinished = 0
+        self.lanes = {
+            quarry: _LaneCount(
+                state.rules.exhaustion_boxes,
+                [state.anyone(each).name for each in pursuers_of(state, state.pawns[quarry])],
+            )
+            for quarry in state.lanes
+        }
+        # A passenger gets away with its carrier.
+        self._heads = {quarry: 2 if state.passenger_of(quarry) else 1 for quarry in state.lanes}
+        self.escapes = np.zeros(sum(self._heads.values()) + 1, np.intp)
 
     def add(self, runs: int, batch: Mapping[PawnId, Endings]) -> None:
-        escaped, closed = np.ones(runs, bool), np.ones(runs, bool)
+        escaped, unfinished = np.zeros(runs, np.intp), np.zeros(runs, bool)
         for quarry, ends in batch.items():
             self.lanes[quarry].add(ends)
-            escaped &= ends.escaped
-            closed &= ends.escaped | ends.caught
+            escaped += (ends.captor == ESCAPED) * self._heads[quarry]
+            unfinished |= ends.captor == UNFINISHED
         self.runs += runs
-        self.all_escaped += int(np.count_nonzero(escaped))
-        self.unfinished += runs - int(np.count_nonzero(closed))
+        self.escapes += np.bincount(escaped, minlength=len(self.escapes))
+        self.unfinished += int(np.count_nonzero(unfinished))
 
     def report(self, seconds: float, interrupted: bool) -> Sample:
         lanes = [
@@ -87,9 +132,10 @@ class Count:
         return Sample(
             runs=self.runs,
             seconds=seconds,
-            all_escape=self.all_escaped / self.runs,
-            all_escape_interval=interval(self.all_escaped, self.runs),
+            all_escape=int(self.escapes[-1]) / self.runs,
+            all_escape_interval=interval(int(self.escapes[-1]), self.runs),
             unfinished_runs=self.unfinished,
             interrupted=interrupted,
             lanes=lanes,
+            escapes=(self.escapes / self.runs).tolist(),
         )

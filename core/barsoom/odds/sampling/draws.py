@@ -26,12 +26,13 @@ class Lottery:
     """Many distributions, ready for ``draw``, by Walker's alias method.
 
     ``chances`` has a row for each distribution, and ``outcomes`` a number for each of its chances.
+    No row is longer than ``longest``.
     """
 
     def __init__(
-        self, chances: Sequence[Sequence[float]], outcomes: Sequence[Sequence[int]]
+        self, chances: Sequence[Sequence[float]], outcomes: Sequence[Sequence[int]], longest: int
     ) -> None:
-        width = 1 << (max(map(len, chances)) - 1).bit_length()
+        width = 1 << (longest - 1).bit_length()
         keeps, picks = [], []
         for row, numbers in zip(chances, outcomes, strict=True):
             checkpoint()

@@ -27,7 +27,7 @@ class Effort(NamedTuple):
 
 def first_effort(conditions: Conditions, prospects: Prospects) -> Effort:
     """What is left of the round under way. It has one row."""
-    lottery = Lottery([list(prospects.values())], [range(len(prospects))])
+    lottery = Lottery([list(prospects.values())], [range(len(prospects))], len(prospects))
     grounds = tuple(dict.fromkeys(ground for _, ground in prospects))
     ends = np.array([(conditions.index[end], grounds.index(ground)) for end, ground in prospects])
     return Effort(lottery.keeps, ends[lottery.picks, 0], ends[lottery.picks, 1], grounds)
@@ -36,20 +36,18 @@ def first_effort(conditions: Conditions, prospects: Prospects) -> Effort:
 @lru_cache(maxsize=8)
 def later_efforts(conditions: Conditions) -> Effort:
     """A row for each ``[option, condition]``, in the order of ``conditions.transitions``."""
-    grounds, options = conditions.grounds, list(conditions.transitions.values())
-    rows = [row for each in options for row in each.rows]
-    lottery = Lottery(
-        [list(row.outcomes.values()) for row in rows],
-        [
-            [row.ends.index(end) * len(grounds) + grounds.index(lost) for end, lost in row.outcomes]
-            for row in rows
-        ],
-    )
-    keeps, ends, lost, first = [], [], [], 0
+    keeps, ends, lost = [], [], []
+    options = conditions.transitions.values()
+    width = max(np.count_nonzero(each.chances, axis=(1, 2)).max() for each in options)
     for each in options:
-        successor, ground = np.divmod(lottery.picks[first + each.row_of], len(grounds))
-        keeps.append(lottery.keeps[first + each.row_of])
+        _, firsts, form = np.unique(each.form, return_index=True, return_inverse=True)
+        rows = each.chances[firsts].reshape(len(firsts), -1)
+        places = [np.flatnonzero(row) for row in rows]
+        chances = [row[at].tolist() for row, at in zip(rows, places, strict=True)]
+        lottery = Lottery(chances, [at.tolist() for at in places], int(width))
+        ground, successor = np.divmod(lottery.picks[form], each.chances.shape[2])
+        keeps.append(lottery.keeps[form])
         ends.append(np.take_along_axis(each.successors, successor, axis=1))
         lost.append(ground)
-        first += len(each.rows)
-    return Effort(np.concatenate(keeps), np.concatenate(ends), np.concatenate(lost), tuple(grounds))
+    grounds = tuple(conditions.grounds)
+    return Effort(np.concatenate(keeps), np.concatenate(ends), np.concatenate(lost), grounds)

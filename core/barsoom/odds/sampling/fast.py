@@ -2,72 +2,49 @@
 
 from collections.abc import Mapping
 from functools import cache, reduce
+from itertools import product, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
 from barsoom.chase.state import State
 from barsoom.odds.exact.advice import advised, entrant, guides
-from barsoom.odds.exact.solved import Solved
 from barsoom.odds.model.chances import Floats, Indices
 from barsoom.odds.model.conditions import Conditions, conditions_of
-from barsoom.odds.model.itinerary import Option, appears_on, itinerary_of, still_after, zone_of
+from barsoom.odds.model.itinerary import (
+    Option,
+    appears_on,
+    itinerary_of,
+    pursuers_of,
+    still_after,
+    zone_of,
+)
 from barsoom.odds.model.outset import Outset
+from barsoom.odds.model.policy import Strategy
 from barsoom.odds.model.positions import pace_table, widest_lead
 from barsoom.odds.model.round import hiding_chances
-from barsoom.odds.sampling.counting import Endings
+from barsoom.odds.sampling.batch import Batch, Pair
+from barsoom.odds.sampling.choosers import Guided, Told
+from barsoom.odds.sampling.counting import ESCAPED, Endings, ending_in, way_of
 from barsoom.odds.sampling.draws import Bits, random_bits, threshold
 from barsoom.odds.sampling.efforts import first_effort, later_efforts
 from barsoom.odds.watch import checkpoint
-from barsoom.rules.harm import Meters
 from barsoom.rules.round import EFFORT, ROUND, Race
-from barsoom.rules.zones import QUARRY_ZONE, Ground, outcome_of, reaches_refuge
-from barsoom.scenario.pawns import PawnId
+from barsoom.rules.zones import QUARRY_ZONE, Cause, Ground, outcome_of, reaches_refuge
+from barsoom.scenario.pawns import Character, PawnId
 
-Pair = tuple[PawnId, PawnId]
 # The successes of each pawn against each opponent, in each run.
 Successes = Mapping[Pair, NDArray[np.int8] | int]
 
-
-class _Batch:
-    """The runs that are still going, in round ``number``. Each array has an entry for each."""
-
-    def __init__(self, engine: "FastEngine", runs: int, random: np.random.Generator) -> None:
-        state = engine.outset.state
-        self.random = random
-        self.number = state.round
-        self.runs = np.arange(runs)
-        self.conditions = {
-            pawn: np.full(runs, each.index[each.runner.condition_of(state.anyone(pawn))])
-            for pawn, each in engine.conditions.items()
-            if each.runner.is_character
-        }
-        self.zones = {pair: np.full(runs, zone_of(state, *pair)) for pair in engine.pairs}
-        # The condition of each quarry that may have pushed, should the pace close its lane.
-        self.paced: dict[PawnId, Indices] = {}
-        self.rounds = {quarry: np.full(runs, state.round) for quarry in engine.lanes}
-        # Each pawn's options in this round, and the rank of the one taken where there is a choice.
-        # In the round under way there are none: the outset says what is left of it.
-        self.options: dict[PawnId, tuple[Option, ...]] = {}
-        self.taken: dict[PawnId, Indices] = {}
-
-    def keep(self, rows: Indices) -> None:
-        self.runs = self.runs.take(rows)
-        self.conditions = {key: each.take(rows) for key, each in self.conditions.items()}
-        self.zones = {key: each.take(rows) for key, each in self.zones.items()}
-        self.rounds = {key: each.take(rows) for key, each in self.rounds.items()}
-
-    def of_option(self, pawn: PawnId, values: list[int]) -> Indices | int:
-        """In each run, the value that goes with the option that this pawn has taken."""
-        return np.array(values).take(self.taken[pawn]) if pawn in self.taken else values[0]
+_CAUSES: tuple[Cause, ...] = ("hide", "pace", "falls", "refuge")
 
 
 class FastEngine:
-    def __init__(self, state: State, last_round: int) -> None:
+    def __init__(self, state: State, last_round: int, strategy: Strategy | None = None) -> None:
         self.last_round = last_round
         self.rules = rules = state.rules
         quarries = [state.pawns[each] for each, lane in state.lanes.items() if not lane.outcome]
-        self.outset = outset = Outset(advised(state, quarries), quarries)
+        self.outset = outset = Outset(advised(state, quarries, strategy), quarries)
         self.itinerary = itinerary_of(state, outset.pawns)
         self.conditions: dict[PawnId, Conditions] = {}
         for axis, pawn in enumerate(outset.pawns):
@@ -87,25 +64,34 @@ class FastEngine:
             self._opponents.setdefault(pawn_id, []).append(other)
         # [nearest zone]
         self._open = np.array([not outcome_of(zone, rules) for zone in range(rules.lost_zone + 1)])
-        # A captor stays on the quarry's zone, so a closed lane needs no mask.
-        self._pace = pace_table(rules).copy()
-        self._pace[QUARRY_ZONE] = QUARRY_ZONE
+        self._pace = pace_table(rules)
+        # For each lane, the rank among all its pursuers of each that is still after it.
+        self._ranks = {
+            quarry.id: np.array(list(map(pursuers_of(state, quarry).index, self.lanes[quarry.id])))
+            for quarry in quarries
+        }
         self._thresholds = cache(self._tabulate_thresholds)
+        self._ways = cache(self._tabulate_ways)
         self._falls = cache(self._tabulate_falls)
         self._grounds = cache(self._list_grounds)
         self._hiding = cache(lambda quarry, option: hiding_chances(self.conditions[quarry], option))
-        self._guides = {
-            quarry.id: [
-                (each, self._renumbering(each)) for each in guides(state, quarry, outset.roots)
-            ]
+        self._choosers = {
+            quarry.id: Told(strategy, state, quarry, self.conditions[quarry.id], self.itinerary)
+            if strategy
+            else Guided(guides(state, quarry, outset.roots), self.conditions)
             for quarry in quarries
-            if getattr(quarry, "gait", None) == "best"
+            if isinstance(quarry, Character) and quarry.gait == "best"
         }
 
     def play(self, runs: int, random: np.random.Generator) -> dict[PawnId, Endings]:
-        batch = _Batch(self, runs, random)
-        # For each lane: [nearest zone, round or quarry's condition; run]
-        ends = {quarry: np.zeros((3, runs), np.intp) for quarry in self.lanes}
+        state = self.outset.state
+        conditions = {
+            pawn: each.index[each.runner.condition_of(state.anyone(pawn))]
+            for pawn, each in self.conditions.items()
+            if each.runner.is_character
+        }
+        zones = {pair: zone_of(state, *pair) for pair in self.pairs}
+        batch = Batch(runs, random, state.round, conditions, zones)
         while self.lanes:
             checkpoint()
             for step in ROUND:
@@ -113,89 +99,94 @@ class FastEngine:
                     self._race(batch)
                 else:
                     self._effort(batch)
-            going = self._end_round(batch, ends)
-            if not len(going):
+            if reaches_refuge(batch.number, self.rules):
+                for quarry, opened in batch.open.items():
+                    self._close(batch, quarry, np.flatnonzero(opened), ESCAPED, "refuge")
+            going = np.flatnonzero(reduce(np.logical_or, batch.open.values()))
+            if not len(going) or batch.number >= self.last_round:
                 break
             batch.keep(going)
             self._begin_round(batch)
-        lanes = self.outset.state.lanes
-        return {quarry: self._endings(quarry, ends.get(quarry), runs) for quarry in lanes}
+        return {
+            quarry: self._endings(quarry, batch.ends.get(quarry), runs) for quarry in state.lanes
+        }
 
-    def _begin_round(self, batch: _Batch) -> None:
+    def _begin_round(self, batch: Batch) -> None:
         self._spring_ambushes(batch)
         batch.number += 1
         batch.options = dict(zip(self.conditions, self.itinerary.stage(batch.number), strict=True))
-        batch.taken = {quarry: self._best(batch, quarry) for quarry in self._guides}
+        batch.taken = {quarry: each.ranks(batch) for quarry, each in self._choosers.items()}
 
-    def _spring_ambushes(self, batch: _Batch) -> None:
+    def _spring_ambushes(self, batch: Batch) -> None:
         state = self.outset.state
         for pawn in state.waiting.values():
             if zone := appears_on(state, pawn, batch.number):
                 for quarry in (each for each in self.lanes if (each, pawn.id) in batch.zones):
-                    batch.zones[quarry, pawn.id][self._is_open(batch, quarry)] = zone
+                    batch.zones[quarry, pawn.id][:] = zone
 
-    def _is_open(self, batch: _Batch, quarry: PawnId) -> Indices:
-        return self._open.take(self._nearest(batch, quarry))
+    def _hide(self, batch: Batch, quarry: PawnId) -> None:
+        """A hider's lane closes before the pace."""
+        chance: Floats | float
+        if not batch.options and quarry in self.outset.hiding:
+            rows, chance = np.arange(len(batch.runs)), self.outset.hiding[quarry]
+        elif batch.options and (last := (options := batch.options[quarry])[-1]).tactic == "hide":
+            rows = np.flatnonzero((batch.taken[quarry] == len(options) - 1) & batch.open[quarry])
+            chance = self._hiding(quarry, last).take(batch.conditions[quarry].take(rows))
+        else:
+            return
+        hidden = batch.random.random(len(rows)) < chance
+        captors = np.where(hidden, ESCAPED, self._nearest(batch, quarry, rows))
+        self._close(batch, quarry, rows, captors, "hide")
 
-    def _use_tactics(self, batch: _Batch) -> None:
-        """A hider's lane closes before the pace, and a push tires whatever the pace does."""
-        batch.paced = {}
-        for quarry in self.lanes.keys() & batch.conditions:
-            own, now = self.conditions[quarry], batch.conditions[quarry]
-            if not batch.options:
-                batch.paced[quarry] = np.full_like(now, own.index[self.outset.paced[quarry]])
-                if quarry in self.outset.hiding:
-                    self._hide(batch, quarry, np.arange(len(now)), self.outset.hiding[quarry])
-                continue
-            for rank, option in enumerate(batch.options[quarry]):
-                if not option.tactic:
-                    continue
-                runs = np.flatnonzero((batch.taken[quarry] == rank) & self._is_open(batch, quarry))
-                if option.tactic == "hide":
-                    self._hide(batch, quarry, runs, self._hiding(quarry, option)[now[runs]])
-                else:
-                    paced = batch.paced.setdefault(quarry, now.copy())
-                    paced[runs] = own.effort(option).paced[now[runs]]
+    def _check(self, batch: Batch, cause: Cause) -> None:
+        """Closes each lane in which the quarry is caught or has shaken everyone off."""
+        for quarry, pursuers in self.lanes.items():
+            nearest = reduce(np.minimum, (batch.zones[quarry, each] for each in pursuers))
+            rows = np.flatnonzero(batch.open[quarry] > self._open.take(nearest))
+            caught = nearest.take(rows) == QUARRY_ZONE
+            captors = np.where(caught, self._nearest(batch, quarry, rows), ESCAPED)
+            self._close(batch, quarry, rows, captors, cause)
 
-    def _hide(self, batch: _Batch, quarry: PawnId, runs: Indices, chance: Floats | float) -> None:
-        hidden = batch.random.random(len(runs)) < chance
-        for pursuer in self.lanes[quarry]:
-            batch.zones[quarry, pursuer][runs] = np.where(hidden, self.rules.lost_zone, QUARRY_ZONE)
+    def _nearest(self, batch: Batch, quarry: PawnId, rows: Indices) -> Indices:
+        """The rank of the nearest pursuer."""
+        if len(ranks := self._ranks[quarry]) == 1:
+            return ranks
+        zones = [batch.zones[quarry, each].take(rows) for each in self.lanes[quarry]]
+        return np.asarray(ranks.take(np.argmin(zones, axis=0)))
 
-    def _end_round(self, batch: _Batch, ends: Mapping[PawnId, Indices]) -> Indices:
-        """Records the runs that are over, and returns the others."""
-        safe = reaches_refuge(batch.number, self.rules)
-        nearest = {quarry: self._nearest(batch, quarry) for quarry in self.lanes}
-        opened = {quarry: self._open.take(zone) for quarry, zone in nearest.items()}
-        going = reduce(np.logical_or, opened.values()) & (
-            not safe and batch.number < self.last_round
-        )
-        over = np.flatnonzero(~going)
-        runs = batch.runs.take(over)
-        for quarry, zone in nearest.items():
-            if safe:
-                zone[opened[quarry]] = self.rules.lost_zone
-            ends[quarry][0, runs] = zone.take(over)
-            ends[quarry][1, runs] = batch.rounds[quarry].take(over)
-            if quarry in batch.conditions:
-                ends[quarry][2, runs] = batch.conditions[quarry].take(over)
-            batch.rounds[quarry] += opened[quarry]
-        return np.flatnonzero(going)
+    def _close(
+        self, batch: Batch, quarry: PawnId, rows: Indices, captors: Indices | int, cause: Cause
+    ) -> None:
+        runs, ends = batch.runs.take(rows), batch.ends[quarry]
+        batch.open[quarry][rows] = False
+        ends[0][runs], ends[1][runs], ends[2][runs] = captors, _CAUSES.index(cause), batch.number
+        if quarry in batch.conditions:
+            now = batch.conditions[quarry].take(rows)
+            ends[3][runs] = self._paced(batch, quarry, rows, now) if cause == "pace" else now
 
-    def _nearest(self, batch: _Batch, quarry: PawnId) -> Indices:
-        return reduce(np.minimum, (batch.zones[quarry, each] for each in self.lanes[quarry]))
+    def _paced(self, batch: Batch, quarry: PawnId, rows: Indices, now: Indices) -> Indices | int:
+        """A push tires, even if the pace closes the lane."""
+        own = self.conditions[quarry]
+        if not batch.options:
+            return own.index[self.outset.paced[quarry]]
+        if quarry not in batch.taken:
+            return now
+        # [option, condition]
+        paced = np.array([own.effort(option).paced for option in batch.options[quarry]])
+        return np.asarray(paced[batch.taken[quarry].take(rows), now])
 
-    def _race(self, batch: _Batch) -> None:
-        if self.rules.tactics:
-            self._use_tactics(batch)
+    def _race(self, batch: Batch) -> None:
+        for quarry in self.lanes:
+            self._hide(batch, quarry)
         successes = self._roll_pace(batch) if batch.options else self._roll_owed_pace(batch)
         widest = widest_lead(self.rules)
         for pair in self.pairs:
             if pair in successes:
                 lead = np.clip(successes[pair] - successes[pair[::-1]], -widest, widest) + widest
                 batch.zones[pair] = self._pace.take(batch.zones[pair] * (2 * widest + 1) + lead)
+        self._check(batch, "pace")
 
-    def _roll_owed_pace(self, batch: _Batch) -> Successes:
+    def _roll_owed_pace(self, batch: Batch) -> Successes:
         """The round under way, in which some dice may be rolled already."""
         successes: dict[Pair, NDArray[np.int8] | int] = {}
         for pawn, opponents in self._opponents.items():
@@ -208,7 +199,7 @@ class FastEngine:
                     successes[pawn, other] = (known or 0) if hits is None else _count(hits)
         return successes
 
-    def _roll_pace(self, batch: _Batch) -> Successes:
+    def _roll_pace(self, batch: Batch) -> Successes:
         successes = {}
         for pawn, opponents in self._opponents.items():
             pools = list(map(self.conditions[pawn].runner.pace_dice, batch.options[pawn]))
@@ -235,16 +226,12 @@ class FastEngine:
             [[needs(each.meters, speed) for each in own.all] for speed in speeds], np.uint32
         )
 
-    def _effort(self, batch: _Batch) -> None:
+    def _effort(self, batch: Batch) -> None:
         efforts = self._later if batch.options else self._first
         lost: dict[PawnId, Indices] = {}
-        for pawn, now in batch.conditions.items():
-            after, lost[pawn] = efforts[pawn].draw(batch.random, self._effort_rows(batch, pawn))
-            if pawn in self.lanes:
-                # A quarry whose lane has closed keeps its condition. This is quicker than `where`.
-                kept = batch.paced.get(pawn, now)
-                after = kept + (after - kept) * self._is_open(batch, pawn)
-            batch.conditions[pawn] = after
+        for pawn in batch.conditions:
+            rows = self._effort_rows(batch, pawn)
+            batch.conditions[pawn], lost[pawn] = efforts[pawn].draw(batch.random, rows)
         grounds = {pawn: self._grounds(pawn, batch.options.get(pawn)) for pawn in self._opponents}
         for pawn in batch.taken:
             if len(grounds[pawn]) > (each := len(efforts[pawn].grounds)):
@@ -253,6 +240,7 @@ class FastEngine:
             table = self._falls(*(grounds[pawn] for pawn in pair))
             falls = lost.get(pair[0], 0) * table.shape[1] + lost.get(pair[1], 0)
             batch.zones[pair] = table.take(falls * table.shape[2] + batch.zones[pair])
+        self._check(batch, "falls")
 
     def _list_grounds(self, pawn: PawnId, options: tuple[Option, ...] | None) -> tuple[Ground, ...]:
         """Those that it may lose. Where options differ in their detour, each has its own set."""
@@ -265,7 +253,7 @@ class FastEngine:
             for lost in self.conditions[pawn].grounds
         )
 
-    def _effort_rows(self, batch: _Batch, pawn: PawnId) -> Indices:
+    def _effort_rows(self, batch: Batch, pawn: PawnId) -> Indices:
         now, conditions = batch.conditions[pawn], self.conditions[pawn]
         if not batch.options:
             return np.zeros_like(now)
@@ -278,49 +266,31 @@ class FastEngine:
     def _tabulate_falls(self, quarry: tuple[Ground, ...], pursuer: tuple[Ground, ...]) -> Indices:
         """``[quarry's ground, pursuer's ground, zone]``"""
         zones = range(self.rules.lost_zone + 1)
-        table = np.array(
+        return np.array(
             [
                 [[EFFORT.move([z], q, [p], self.rules)[0] for z in zones] for p in pursuer]
                 for q in quarry
             ]
         )
-        table[..., QUARRY_ZONE] = QUARRY_ZONE
-        return table
-
-    def _renumbering(self, guide: Solved) -> list[Indices]:
-        """For each pawn of a guide, the guide's own number for each of that pawn's conditions."""
-        return [
-            np.array([theirs.index.get(each, 0) for each in self.conditions[pawn.id].all])
-            for theirs, pawn in zip(guide.solution.space.conditions, guide.pawns, strict=True)
-        ]
-
-    def _best(self, batch: _Batch, quarry: PawnId) -> Indices:
-        advice = []
-        for guide, renumbering in self._guides[quarry]:
-            conditions = [
-                numbers.take(batch.conditions.get(pawn.id, 0))
-                for numbers, pawn in zip(renumbering, guide.pawns, strict=True)
-            ]
-            lost = self.rules.lost_zone
-            zones = tuple(batch.zones.get((quarry, pawn.id), lost) for pawn in guide.pawns[1:])
-            position = guide.solution.space.positions.index[zones]
-            advice.append(guide.look_up(batch.number, conditions, position))
-        # [guide, run]
-        escapes, ranks = map(np.array, zip(*advice, strict=True))
-        return np.asarray(np.take_along_axis(ranks, escapes.argmin(axis=0)[None], 0)[0], np.intp)
 
     def _endings(self, quarry: PawnId, ends: Indices | None, runs: int) -> Endings:
-        if ends is not None:
-            zone, rounds, conditions = ends
-            exhaustion, wounds = (
-                each.take(conditions) for each in self.conditions[quarry].meters.T
-            )
-            return Endings(
-                zone == self.rules.lost_zone, zone == QUARRY_ZONE, rounds, exhaustion, wounds
-            )
-        lane, pawn = self.outset.state.lanes[quarry], self.outset.state.pawns[quarry]
-        known = (lane.outcome == "escaped", lane.outcome == "caught", lane.closed_in)
-        return Endings(*(np.full(runs, each) for each in (*known, *(pawn.meters or Meters()))))
+        state = self.outset.state
+        if ends is None:
+            known = ending_in(state, quarry, pursuers_of(state, state.pawns[quarry]))
+            return Endings(*(np.full(runs, each) for each in known))
+        captors, causes, rounds, conditions = ends
+        own = self.conditions[quarry]
+        # [escaped, cause, quarry's condition]
+        ways = self._ways(quarry)
+        cells = ((captors == ESCAPED) * len(_CAUSES) + causes) * len(own) + conditions
+        exhaustion, wounds = (each.take(conditions) for each in own.meters.T)
+        return Endings(captors, ways.take(cells), rounds, exhaustion, wounds)
+
+    def _tabulate_ways(self, quarry: PawnId) -> Indices:
+        own = self.conditions[quarry]
+        ways = list(starmap(way_of, product(("caught", "escaped"), _CAUSES, (False, True))))
+        down = [int(own.runner.collapsed(each.meters)) for each in own.all]
+        return np.reshape(ways, (-1, 2))[:, down].copy()
 
 
 def _count(hits: NDArray[np.bool_]) -> NDArray[np.int8]:

@@ -6,6 +6,7 @@ from time import perf_counter
 import numpy as np
 
 from barsoom.chase.state import MAX_ROUNDS, State
+from barsoom.odds.model.policy import Strategy
 from barsoom.odds.results import Engine, Sample
 from barsoom.odds.sampling.counting import Count
 from barsoom.odds.sampling.fast import FastEngine
@@ -23,11 +24,12 @@ def sample(
     engine: Engine = "fast",
     max_rounds: int = MAX_ROUNDS,
     progress: Callable[[int], object] | None = None,
+    strategy: Strategy | None = None,
 ) -> Sample:
     """``progress`` hears how many runs are done. With it, a cancelled sample reports those."""
     started = perf_counter()
     player = (FastEngine if engine == "fast" else EventsEngine)(
-        state, state.whole_rounds + max_rounds
+        state, state.whole_rounds + max_rounds, strategy
     )
     random = np.random.Generator(np.random.SFC64(seed % 2**64))
     count = Count(state)

@@ -1,13 +1,15 @@
 """The odds of each lane and of each gait, from where the chase stands."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from barsoom.base.message import join, say
 from barsoom.chase.commands import SetRule
 from barsoom.chase.history import Moment
 from barsoom.chase.state import State
-from barsoom.odds.results import LaneOdds
+from barsoom.odds.results import LaneOdds, LiveOdds
 from barsoom.rules.ruleset import AUDIENCE_NAMES
+from barsoom.scenario.pawns import PawnId
 from barsoom.session import odds
 from barsoom.session.odds_thread import ask
 from barsoom.text import words
@@ -21,6 +23,14 @@ from barsoom_tui.kit.text import BLANK, HEADING, inked
 from barsoom_tui.shell.app import BarsoomApp
 
 
+class _Details(NamedTuple):
+    """``charts`` has each open lane as it stands, and with the best gait."""
+
+    moment: Moment
+    lanes: dict[PawnId, LiveOdds]
+    charts: list[tuple[LaneOdds, LaneOdds]]
+
+
 class OddsReader(Reader):
     app: BarsoomApp
 
@@ -29,7 +39,7 @@ class OddsReader(Reader):
         self.chase = chase
         self.viewer = chase.viewer
         self._asked_for: object = None
-        self._details: tuple[Moment | None, list[tuple[LaneOdds, LaneOdds]]] = (None, [])
+        self._details: _Details | None = None
 
     def shortcuts(self) -> list[Shortcut]:
         shortcuts = []
@@ -44,12 +54,11 @@ class OddsReader(Reader):
 
     def fill(self) -> None:
         moment = self.viewer.moment
-        lanes = moment.state.lanes
-        shown = [q for q in lanes if self.viewer.may_see_odds(q) and not lanes[q].outcome]
+        shown = [p.id for p in self.viewer.view.side("pursued") if self.viewer.may_see_odds(p.id)]
         if (moment, shown) != self._asked_for:
             self._asked_for = (moment, shown)
             state = self.viewer.known_state()
-            self.await_answer(ask(lambda: (moment, _in_detail(state, shown))), self._keep)
+            self.await_answer(ask(lambda: _in_detail(moment, state, shown)), self._keep)
         super().fill()
 
     def _next_audience(self) -> None:
@@ -57,7 +66,7 @@ class OddsReader(Reader):
         at = audiences.index(self.viewer.view.rules.odds_for) + 1
         self.viewer.submit(SetRule("odds_for", audiences[at % len(audiences)]))
 
-    def _keep(self, details: tuple[Moment, list[tuple[LaneOdds, LaneOdds]]]) -> None:
+    def _keep(self, details: _Details) -> None:
         self._details = details
 
     def _open_lab(self) -> None:
@@ -67,7 +76,9 @@ class OddsReader(Reader):
         viewer, tr = self.viewer, self.tr
         quarries = [pawn.id for pawn in viewer.view.side("pursued")]
         allowed = list(filter(viewer.may_see_odds, quarries))
-        if lanes := list(viewer.odds().values()):
+        details = self._details if self._details and self._details.moment is viewer.moment else None
+        detailed = details.lanes if details else {}
+        if lanes := [detailed.get(quarry, brief) for quarry, brief in viewer.odds().items()]:
             yield from inked(live_table(lanes, tr))
         elif allowed and not viewer.odds_faults():
             yield (tr(words.WORKING), "dim")
@@ -81,19 +92,18 @@ class OddsReader(Reader):
             yield (tr(say("Your odds count the ambush. The players' do not.")), "gm")
         reasons = (tr(viewer.why_no_odds(each)) for each in quarries if each not in allowed)
         yield from inked(dict.fromkeys(reasons), "gm")
-        moment, details = self._details
-        for now, best in details if allowed and moment is viewer.moment else ():
+        for now, best in details.charts if allowed and details else ():
             if best.best:
                 yield from [BLANK, (now.name, HEADING), *inked(map(tr, best_summary(best.best)))]
             yield from inked(lane_charts(now, tr))
 
 
-def _in_detail(state: State, quarries: list[int]) -> list[tuple[LaneOdds, LaneOdds]]:
-    """Each lane as it stands, and with the best gait."""
-    return [
-        (
-            odds.lane(state, q, detailed=True),
-            odds.lane(state, q, "best", detailed=True),
-        )
-        for q in quarries
+def _in_detail(moment: Moment, state: State, quarries: list[PawnId]) -> _Details:
+    compares = not (state.course or state.rules.tactics)
+    lanes = {each: odds.live(state, each, compares, "endings") for each in quarries}
+    running = [each for each in quarries if each in state.lanes and not state.lanes[each].outcome]
+    charts = [
+        (odds.lane(state, each, None, "lengths"), odds.lane(state, each, "best", "lengths"))
+        for each in running
     ]
+    return _Details(moment, lanes, charts)

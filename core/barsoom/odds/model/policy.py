@@ -1,0 +1,84 @@
+"""A user's own strategy, asked once about each situation."""
+
+from collections.abc import Sequence
+from types import MappingProxyType
+
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import join, say
+from barsoom.base.reading import quote
+from barsoom.chase.state import State
+from barsoom.odds.model.itinerary import Option, options_of
+from barsoom.odds.situation import Policy, Situation
+from barsoom.odds.watch import checkpoint
+from barsoom.rules.gaits import GAITS, Gait
+from barsoom.rules.harm import Meters
+from barsoom.rules.round import may_push
+from barsoom.rules.tactics import TACTIC_WORDS, TOO_NEAR_TO_HIDE, Tactic
+from barsoom.scenario.course import stretch_in, terrain_in
+from barsoom.scenario.pawns import Character, PawnId
+
+
+class Strategy:
+    """A policy for the quarries of one chase, whose gait must be ``best``."""
+
+    def __init__(self, policy: Policy, state: State) -> None:
+        self._policy, self._state = policy, state
+        self._answers: dict[Situation, tuple[Gait, Tactic | None]] = {}
+
+    def ranks(
+        self,
+        quarry: Character,
+        number: int,
+        pursuers: Sequence[PawnId],
+        moments: Sequence[Sequence[int]],
+    ) -> list[int]:
+        """Among the options of that round. A moment is the two meters, then the pursuers' zones."""
+        state, options = self._state, options_of(self._state, quarry, number)
+        shown = {
+            each: pawn.name
+            for each in (*state.lanes[quarry.id].zones, *state.waiting)
+            if (pawn := state.anyone(each)).id not in state.waiting or (pawn.joins or 0) <= number
+        }
+        told = number if state.rules.refuge_round else min(number, len(state.course) + 1)
+        stretch = stretch_in(state.course, number)
+        ground = (stretch.taken.name if stretch else None), terrain_in(state.course, number)
+        ranks = []
+        for exhaustion, wounds, *zones in moments:
+            checkpoint()
+            by_id = dict(zip(pursuers, zones, strict=True))
+            named = {name: by_id.get(each, state.rules.lost_zone) for each, name in shown.items()}
+            seen = Situation(
+                quarry.name, told, MappingProxyType(named), exhaustion, wounds, *ground
+            )
+            if not (answer := self._answers.get(seen)):
+                answer = self._answers[seen] = self._read(self._policy(seen), quarry)
+            ranks.append(self._rank(options, *answer, seen))
+        return ranks
+
+    def _rank(
+        self, options: Sequence[Option], gait: Gait, tactic: Tactic | None, seen: Situation
+    ) -> int:
+        """A tactic that is not possible at this moment lapses, and the gait holds."""
+        if tactic == "hide":
+            if options[-1].tactic == "hide" and min(seen.zones.values()) > TOO_NEAR_TO_HIDE:
+                return len(options) - 1
+            tactic = None
+        if not may_push(Meters(seen.exhaustion, seen.wounds), self._state.rules):
+            tactic = None
+        return next(rank for rank, each in enumerate(options) if each[:2] == (gait, tactic))
+
+    def _read(self, answer: object, quarry: Character) -> tuple[Gait, Tactic | None]:
+        words = answer.split("+") if isinstance(answer, str) else answer
+        words = [each for each in words if each] if isinstance(words, list | tuple) else []
+        gait = GAITS.find(str(words[0])) if len(words) in (1, 2) else None
+        tactic = TACTIC_WORDS.find(str(words[1])) if len(words) == 2 else "none"
+        if gait is None or gait == "best" or tactic not in ("none", "push", "hide"):
+            problem = say("It must be a gait, or a gait and push or hide.")
+        elif gait not in quarry.gaits:
+            problem = say("Only a winged character flies.")
+        elif tactic != "none" and tactic not in self._state.rules.tactics:
+            problem = say("This chase does not allow this tactic.")
+        else:
+            return gait, None if tactic == "none" else tactic
+        given = say("The policy gave {who} “{value}”.", who=quarry.name, value=quote(answer))
+        raise InvalidInputError(join(given, problem))
