@@ -82,7 +82,14 @@ async def measures():
     assert abs(runs[0][0][1] - runs[0][2][1]) < 1e-4, (
         "The solver and icepool must solve the same chain."
     )
-    yield Measure("icepool's time over the solver's, cold", peer, one, "ms", at_least=25)
+    yield Measure("icepool's time over the solver's, cold", peer, one, "ms", at_least=50)
+    for name, limit, *lane in (
+        ("Four groups, 6 rounds", 3, 6, "normal", "great"),
+        ("Four groups, 6 rounds, best with a push", 3, 6, "normal", "best"),
+        ("Four groups, 8 rounds, best, untrained", 10, 8, "untrained", "best"),
+    ):
+        taken = median(in_fresh_process("four_groups", *lane)[0] for _ in range(3))
+        yield Measure(f"{name}, against icepool", taken, peer, "ms", limit)
     yield Measure("Three pursuers, against icepool with one", three, peer, "ms", 1)
     heaviest = max(in_fresh_process("heavy_lane", number)[0] for number in range(4))
     yield Measure("The heaviest of four lanes, against icepool", heaviest, peer, "ms", 10)
@@ -106,5 +113,11 @@ async def measures():
     yield Measure(
         "Fast engine against a Python loop, chases", 1000 / small[0], loop, "k/s", at_least=50
     )
+    moss, *courses = (
+        median(in_fresh_process("sampling_rate", *case)[0] for _ in range(5))
+        for case in ((None, None), *(("dead-city", play) for play in (None, "best", "policy")))
+    )
+    for name, rate in zip(("as it is set", "on best", "with a policy"), courses, strict=True):
+        yield Measure(f"dead-city {name}, against plain moss", rate, moss, "k/s", at_least=0.5)
     yield Measure("10 million chases against 1 million, time", large[0], small[0], "s", 11)
     yield Measure("10 million chases against 1 million, memory", large[1], small[1], "MB", 1.2)

@@ -53,6 +53,34 @@ def iterating():
     return 1000 * (perf_counter() - started), escape
 
 
+def four_groups(rounds, mastery, gait):
+    """All that the app's page of odds works out for a party's usual lane."""
+    from barsoom.session import odds
+
+    speeds = ("3.3", "3.5", "3.4", "3.2")
+    packs = [{"name": f"Pack {n}", "speed": speed} for n, speed in enumerate(speeds)]
+    quarry = ISSIA | {"gait": gait, "leap_mastery": mastery}
+    chase = scenario([quarry], packs, refuge_round=rounds, tactics="all")
+    odds.lane(scenario(), 1)
+    started = perf_counter()
+    assert odds.lane(chase, 1).exact and odds.lane(chase, 1, depth="lengths").exact
+    return (1000 * (perf_counter() - started),)
+
+
+def sampling_rate(name, play):
+    """Thousands of chases a second, set-up included."""
+    import barsoom
+
+    def policy(now):
+        return (
+            "easy" if now.ground.rough else ("great", "push" if now.zones["Gworls"] < 4 else None)
+        )
+
+    how = {"policy": policy} if play == "policy" else {"gait": play}
+    seconds = barsoom.simulate(name or EXAMPLE, runs=2 * 10**6, seed=1, **how)["seconds"]
+    return (2000 / seconds,)
+
+
 def sampling(runs):
     state = position(load_scenario(EXAMPLE))
     return sample(state, runs, 1).seconds, megabytes(field="VmHWM")
