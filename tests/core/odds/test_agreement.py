@@ -32,6 +32,8 @@ def agree(state, seed, runs_by_engine):
             assert within_four_errors(seen.escape, exact.escape, runs), (engine, exact.name)
             rounds = pytest.approx(exact.mean_rounds, abs=slack * (1 + exact.mean_rounds))
             assert seen.mean_rounds == rounds
+            for shares, chances in ((seen.causes, exact.causes), (seen.caught_by, exact.caught_by)):
+                assert all(within_four_errors(shares[k], p, runs) for k, p in chances.items())
             harm = [(lane.mean_exhaustion, lane.mean_wounds) for lane in (seen, exact)]
             assert harm[0] == pytest.approx(harm[1], abs=2 * slack)
 
@@ -123,7 +125,7 @@ def test_unfinished_chases_are_counted(engine):
 
 
 def test_a_long_sample_can_be_stopped():
-    def stop(done):
+    def stop(done, total):
         raise CancelledError
 
     seen = sample(position(scenario()), 10**8, 1, progress=stop)

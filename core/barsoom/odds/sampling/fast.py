@@ -135,23 +135,23 @@ class FastEngine:
         else:
             return
         hidden = batch.random.random(len(rows)) < chance
-        captors = np.where(hidden, ESCAPED, self._nearest(batch, quarry, rows))
+        captors = np.where(hidden, ESCAPED, self._nearest(batch.zones, quarry, rows))
         self._close(batch, quarry, rows, captors, "hide")
 
-    def _check(self, batch: Batch, cause: Cause) -> None:
+    def _check(self, batch: Batch, cause: Cause, nearness: Mapping[Pair, Indices]) -> None:
         """Closes each lane in which the quarry is caught or has shaken everyone off."""
         for quarry, pursuers in self.lanes.items():
             nearest = reduce(np.minimum, (batch.zones[quarry, each] for each in pursuers))
             rows = np.flatnonzero(batch.open[quarry] > self._open.take(nearest))
             caught = nearest.take(rows) == QUARRY_ZONE
-            captors = np.where(caught, self._nearest(batch, quarry, rows), ESCAPED)
+            captors = np.where(caught, self._nearest(nearness, quarry, rows), ESCAPED)
             self._close(batch, quarry, rows, captors, cause)
 
-    def _nearest(self, batch: Batch, quarry: PawnId, rows: Indices) -> Indices:
+    def _nearest(self, nearness: Mapping[Pair, Indices], quarry: PawnId, rows: Indices) -> Indices:
         """The rank of the nearest pursuer."""
         if len(ranks := self._ranks[quarry]) == 1:
             return ranks
-        zones = [batch.zones[quarry, each].take(rows) for each in self.lanes[quarry]]
+        zones = [nearness[quarry, each].take(rows) for each in self.lanes[quarry]]
         return np.asarray(ranks.take(np.argmin(zones, axis=0)))
 
     def _close(
@@ -184,7 +184,7 @@ class FastEngine:
             if pair in successes:
                 lead = np.clip(successes[pair] - successes[pair[::-1]], -widest, widest) + widest
                 batch.zones[pair] = self._pace.take(batch.zones[pair] * (2 * widest + 1) + lead)
-        self._check(batch, "pace")
+        self._check(batch, "pace", batch.zones)
 
     def _roll_owed_pace(self, batch: Batch) -> Successes:
         """The round under way, in which some dice may be rolled already."""
@@ -236,11 +236,15 @@ class FastEngine:
         for pawn in batch.taken:
             if len(grounds[pawn]) > (each := len(efforts[pawn].grounds)):
                 lost[pawn] = lost[pawn] + batch.taken[pawn] * each
+        nearness = {}
         for pair in self.pairs:
-            table = self._falls(*(grounds[pawn] for pawn in pair))
-            falls = lost.get(pair[0], 0) * table.shape[1] + lost.get(pair[1], 0)
-            batch.zones[pair] = table.take(falls * table.shape[2] + batch.zones[pair])
-        self._check(batch, "falls")
+            zones, near = self._falls(*(grounds[pawn] for pawn in pair))
+            falls = lost.get(pair[0], 0) * zones.shape[1] + lost.get(pair[1], 0)
+            cells = falls * zones.shape[2] + batch.zones[pair]
+            batch.zones[pair] = zones.take(cells)
+            if len(self.lanes[pair[0]]) > 1:
+                nearness[pair] = near.take(cells)
+        self._check(batch, "falls", nearness)
 
     def _list_grounds(self, pawn: PawnId, options: tuple[Option, ...] | None) -> tuple[Ground, ...]:
         """Those that it may lose. Where options differ in their detour, each has its own set."""
@@ -263,15 +267,24 @@ class FastEngine:
         firsts = [known.index(option.effort) * len(conditions) for option in batch.options[pawn]]
         return np.asarray(now + batch.of_option(pawn, firsts))
 
-    def _tabulate_falls(self, quarry: tuple[Ground, ...], pursuer: tuple[Ground, ...]) -> Indices:
-        """``[quarry's ground, pursuer's ground, zone]``"""
+    def _tabulate_falls(
+        self, quarry: tuple[Ground, ...], pursuer: tuple[Ground, ...]
+    ) -> tuple[Indices, Indices]:
+        """The new zone and the pursuer's nearness, by ``[quarry's ground, its ground, zone]``.
+
+        Any pursuer alone would catch a quarry that collapses. Among several, the nearest does.
+        """
         zones = range(self.rules.lost_zone + 1)
-        return np.array(
+        table = np.array(
             [
                 [[EFFORT.move([z], q, [p], self.rules)[0] for z in zones] for p in pursuer]
-                for q in quarry
+                for q in (*quarry, 0)
             ]
         )
+        moved, standing = table[:-1], table[-1]
+        collapses = np.array([each is None for each in quarry])[:, None, None]
+        among_captors = np.where(moved == QUARRY_ZONE, standing, len(zones))
+        return moved, np.where(collapses, among_captors, moved)
 
     def _endings(self, quarry: PawnId, ends: Indices | None, runs: int) -> Endings:
         state = self.outset.state

@@ -23,7 +23,7 @@ def sample(
     seed: int,
     engine: Engine = "fast",
     max_rounds: int = MAX_ROUNDS,
-    progress: Callable[[int], object] | None = None,
+    progress: Callable[[int, int], object] | None = None,
     strategy: Strategy | None = None,
 ) -> Sample:
     """``progress`` hears how many runs are done. With it, a cancelled sample reports those."""
@@ -38,7 +38,7 @@ def sample(
             batch = min(_BATCH[engine], runs - count.runs)
             count.add(batch, player.play(batch, random))
             if progress:
-                progress(count.runs)
+                progress(count.runs, runs)
     except CancelledError:
         if not (progress and count.runs):
             raise
