@@ -136,3 +136,9 @@ def test_the_decisive_roll_moved_the_odds_most():
     assert [round(odds.escape, 9) for odds in looked_back.by_round[:2]] == [0.5, 0.5]
     assert looked_back.by_round[-1].escape == 0
     assert looked_back.decisive.roll.rolled.dice == (1, 1, 1)
+
+
+def test_two_characters_and_a_group_with_no_refuge_are_exact_in_a_report():
+    rival = ISSIA | {"name": "Rival", "gait": "great"}
+    chase = Game([ISSIA | {"gait": "great"}], [rival, GWORLS]).table.state
+    assert chase_odds(chase, "endings").lanes[0].exact

@@ -86,8 +86,8 @@ def cost(
 ) -> float:
     total = sum(_round_cost(conditions, positions, each, budget) for each in itinerary.stages)
     if itinerary.tail:
-        one_round = _round_cost(conditions, positions, itinerary.tail, budget)
-        total += one_round * max(2, positions / SYSTEM_POSITIONS / len(itinerary.tail[0]))
+        systems = prod(map(len, conditions)) * positions**2 / SYSTEM_POSITIONS
+        total += 2 * _round_cost(conditions, positions, itinerary.tail, budget) + systems
     return total
 
 
