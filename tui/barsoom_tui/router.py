@@ -53,10 +53,10 @@ class Router:
 
         return edit(path, tr)
 
-    def sequel(self, scenario: Scenario) -> Page:
+    def sequel(self, scenario: Scenario, designs: bool) -> Page:
         from barsoom_tui.features.editor.screen import edit_unsaved
 
-        return edit_unsaved(scenario)
+        return edit_unsaved(scenario, designs)
 
     def lab(self, scenario: Scenario) -> Page:
         from barsoom_tui.features.lab.screen import LabScreen

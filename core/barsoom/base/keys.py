@@ -17,6 +17,8 @@ from barsoom.base.reading import Vocabulary, Word, fold, read_flag, read_integer
 # The ruleset in force, on which some limits depend.
 Rules = Any
 Limit = int | Callable[[Rules], int]
+# A value one step down and one step up, as they are typed. They may be out of its limits.
+Steps = tuple[str | None, str | None]
 
 
 class Kind:
@@ -37,6 +39,16 @@ class Kind:
         """A value in words."""
         return self.spell(value)
 
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        return neighbours(self.spell(value), choices)
+
+
+def neighbours(value: str, choices: Sequence[str]) -> Steps:
+    if value not in choices:
+        return None, None
+    padded, at = [None, *choices, None], choices.index(value)
+    return padded[at], padded[at + 2]
+
 
 class Number(Kind):
     def __init__(self, least: int, most: Limit, usual: Iterable[int] | None = None) -> None:
@@ -48,8 +60,20 @@ class Number(Kind):
     def choices(self, rules: Rules) -> Sequence[str]:
         return [str(each) for each in self._usual or range(self._least, self._limit(rules) + 1)]
 
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        assert isinstance(value, int)
+        return str(value - 1), str(value + 1)
+
     def _limit(self, rules: Rules) -> int:
         return self._most if isinstance(self._most, int) else self._most(rules)
+
+
+class NumberOrOff(Number):
+    """0 switches the rule off, which is no small step from 1."""
+
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        down, up = super().steps(value, choices)
+        return (None if down == "0" else down, up) if value else (None, None)
 
 
 class Flag(Kind):
@@ -111,6 +135,10 @@ class OrNone(Kind):
 
     def show(self, value: object) -> Message | str:
         return say("none") if value is None else self._kind.show(value)
+
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        others = [each for each in choices if each != "none"]
+        return (None, None) if value is None else self._kind.steps(value, others)
 
 
 def is_nothing(value: object) -> bool:

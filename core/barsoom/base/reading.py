@@ -94,6 +94,16 @@ def read_integer(value: object, least: int, most: int) -> int:
     )
 
 
+def read_chance(value: object) -> float:
+    """``0.6``, ``0,6`` or ``60%``."""
+    typed = re.fullmatch(r"(\d{1,3}(?:\.\d*)?|\.\d+)\s*(%?)", str(value).strip().replace(",", "."))
+    if typed and (chance := float(typed[1]) / (100 if typed[2] else 1)) <= 1:
+        return chance
+    raise InvalidInputError(
+        say("“{value}” is not a chance such as 0.6 or 60%.", value=quote(value))
+    )
+
+
 def read_text(value: object, longest: int, *, lines: bool = False) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InvalidInputError(say("“{value}” is not text. Put it in quotes.", value=quote(value)))

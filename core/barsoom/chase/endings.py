@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from barsoom.base.message import Message, say
 from barsoom.rules.zones import Cause, Outcome
 
+ESCAPES = ("shaken_off", "refuge", "hidden")
 # What the dice can bring about. Odds always list these.
-BY_CHANCE = ("shaken_off", "refuge", "hidden", "overtaken", "lost_ground", "collapsed", "found")
+BY_CHANCE = (*ESCAPES, "overtaken", "lost_ground", "collapsed", "found")
 ENDINGS: Mapping[str, Message] = {
     "shaken_off": say("shakes them off"),
     "refuge": say("reaches the refuge"),
     "hidden": say("stays hidden"),
     "overtaken": say("is overtaken"),
-    "lost_ground": say("is caught after a fall or a detour"),
+    "lost_ground": say("loses too much ground"),
     "collapsed": say("collapses"),
     "found": say("is found hiding"),
     "stood": say("makes a stand"),

@@ -9,6 +9,7 @@ from msgspec import Struct
 from barsoom.base.reading import Vocabulary
 from barsoom.chase.history import Moment
 from barsoom.rules.gaits import GaitChoice
+from barsoom.scenario.scenario import Scenario
 
 Engine = Literal["fast", "events"]
 # How much of a lane is worked out: its three chances; all its endings too; or also its lengths.
@@ -16,6 +17,8 @@ Depth = Literal["chances", "endings", "lengths"]
 
 ENGINES = Vocabulary[Engine]({"fast": "", "events": ""})
 MAX_RUNS = 999_999_999
+MAX_POINTS = 10_000
+MAX_DESIGNED_ROUNDS = 20
 Z_95 = 1.959964
 
 
@@ -87,6 +90,46 @@ class Sweep(Struct, frozen=True):
     seconds: float
     interrupted: bool
     points: list[Point]
+    rows: list[dict[str, object]]
+
+
+class Tried(Struct, frozen=True):
+    """``escape`` is the mean of the ``lanes``' chances."""
+
+    value: str
+    escape: float
+    exact: bool
+    lanes: dict[str, float]
+
+
+class Lever(Struct, frozen=True):
+    """One value, moved a step each way. ``swing`` is from the lowest chance to the highest."""
+
+    path: str
+    value: str
+    swing: float
+    down: Tried | None
+    up: Tried | None
+
+
+class Sensitivity(Struct, frozen=True):
+    """The ``rows`` that matter most come first."""
+
+    seconds: float
+    interrupted: bool
+    escape: float
+    exact: bool
+    lanes: dict[str, float]
+    rows: list[Lever]
+
+
+class Design(NamedTuple):
+    """``edge`` is what best play gains over the best fixed gait. Both are means over the lanes."""
+
+    scenario: Scenario
+    escape: float
+    edge: float
+    exact: bool
 
 
 class LaneSample(Struct, frozen=True, kw_only=True):

@@ -10,24 +10,30 @@ from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
 from barsoom.chase.decide import begin
 from barsoom.odds.lanes import chase_odds
-from barsoom.odds.results import Point, Sweep
+from barsoom.odds.results import MAX_POINTS, Point, Sweep
 from barsoom.odds.watch import CancelledError, checkpoint
 from barsoom.scenario.scenario import Scenario
-from barsoom.scenario.variants import vary
+from barsoom.scenario.variants import spread, vary
 
-MAX_POINTS = 10_000
+_ROW_KEYS = (
+    "name", "exact", "escape", "caught", "endless", "mean_rounds", "mean_exhaustion", "mean_wounds",
+)  # fmt: skip
 
 
 def sweep_odds(
     scenario: Scenario,
     grid: Mapping[str, Sequence[object]],
-    progress: Callable[[int], object] = lambda done: None,
+    progress: Callable[[int, int], object],
 ) -> Sweep:
     """Every point is checked before any is solved. The last path varies fastest.
 
-    ``progress`` hears how many points are done. A cancelled sweep reports those.
+    ``progress`` hears how many points are done, and of how many. A cancelled sweep reports those.
     """
     started = perf_counter()
+    grid = {
+        path: [each for value in values for each in spread(scenario, value, MAX_POINTS)]
+        for path, values in grid.items()
+    }
     if not 0 < prod(map(len, grid.values())) <= MAX_POINTS:
         raise InvalidInputError(say("A sweep has from 1 to {n} points.", n=MAX_POINTS))
     changes = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
@@ -38,5 +44,16 @@ def sweep_odds(
             checkpoint()
             lanes = chase_odds(begin(variant, 0).state, "endings").lanes
             points.append(Point({path: str(value) for path, value in each.items()}, lanes))
-            progress(len(points))
-    return Sweep(perf_counter() - started, len(points) < len(changes), points)
+            progress(len(points), len(changes))
+    rows: list[dict[str, object]] = [
+        {path: _as_number(value) for path, value in point.values.items()}
+        | {key: getattr(lane, key) for key in _ROW_KEYS}
+        for point in points
+        for lane in point.lanes
+    ]
+    return Sweep(perf_counter() - started, len(points) < len(changes), points, rows)
+
+
+def _as_number(value: str) -> object:
+    """A rating stays text, since ``3.6*`` is one too."""
+    return int(value) if value.isdecimal() else value

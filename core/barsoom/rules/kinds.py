@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from barsoom.base.errors import InvalidInputError
-from barsoom.base.keys import Kind, Rules, is_nothing
-from barsoom.base.message import say
+from barsoom.base.keys import Kind, Rules, Steps, is_nothing
+from barsoom.base.message import Message, join, say
 from barsoom.base.reading import Vocabulary, quote, read_integer
 from barsoom.rules.dice import MAX_DICE
 from barsoom.rules.ratings import read_rating, spell_rating
-from barsoom.rules.tactics import TACTIC_WORDS, TACTICS, Tactic
+from barsoom.rules.tactics import TACTIC_NAMES, TACTIC_WORDS, TACTICS, Tactic
 
 MAX_BOXES = 20
 MAX_LOST_ZONE = 30
@@ -38,6 +38,11 @@ class _Numbers(Kind):
         assert isinstance(value, tuple)
         return " ".join(map(str, value))
 
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        assert isinstance(value, tuple)
+        down, up = (tuple(max(1, each + step) for each in value) for step in (-1, 1))
+        return self.spell(down), self.spell(up)
+
     def _numbers(self, value: object, least: int, most: int) -> tuple[int, ...]:
         return tuple(read_integer(item, least, most) for item in items_of(value))
 
@@ -59,6 +64,12 @@ class Penalties(_Numbers):
             )
         return penalties
 
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        """Each penalty comes one box later, or one box sooner. A fresh character keeps its own."""
+        assert isinstance(value, tuple)
+        later, sooner = (value[0], *value[:-1]), (value[0], *value[2:], value[-1])
+        return self.spell(later), self.spell(sooner[: len(value)])
+
 
 class Shifts(_Numbers):
     def read(self, value: object, rules: Rules) -> tuple[int, ...]:
@@ -69,6 +80,9 @@ class Shifts(_Numbers):
 
     def spell(self, value: object) -> str:
         return super().spell(value) or "none"
+
+    def show(self, value: object) -> Message | str:
+        return self.spell(value) if value else say("none")
 
 
 class Tactics(Kind):
@@ -86,6 +100,12 @@ class Tactics(Kind):
     def choices(self, rules: Rules) -> Sequence[str]:
         return ("none", "push", "push hide", "all")
 
+    def show(self, value: object) -> Message:
+        assert isinstance(value, tuple)
+        if value == TACTICS:
+            return say("all")
+        return join([TACTIC_NAMES[each] for each in value] or say("none"))
+
     def spell(self, value: object) -> str:
         assert isinstance(value, tuple)
         return "all" if value == TACTICS else " ".join(value) or "none"
@@ -97,6 +117,10 @@ class _Entries(Kind):
     def spell(self, value: object) -> str:
         assert isinstance(value, dict)
         return " ".join(f"{name}={number}" for name, number in value.items())
+
+    def show(self, value: object) -> str:
+        assert isinstance(value, dict)
+        return " ".join(map(str, value.values()))
 
     def _entries(self, value: object, example: str) -> dict[str, object]:
         if isinstance(value, Mapping):
@@ -116,6 +140,11 @@ class _Entries(Kind):
 
 
 class FallZones(_Entries):
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        assert isinstance(value, dict)
+        down, up = ({fall: max(0, n + step) for fall, n in value.items()} for step in (-1, 1))
+        return self.spell(down), self.spell(up)
+
     def read(self, value: object, rules: Rules) -> dict[str, int]:
         return dict(rules.fall_zones) | {
             _FALLS.read_key(quality): read_integer(zones, 0, MAX_LOST_ZONE)

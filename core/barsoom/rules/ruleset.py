@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from barsoom.base.keys import Key, Keys, Number, OneOf, keys_of
+from barsoom.base.keys import Key, Keys, Number, NumberOrOff, OneOf, keys_of
 from barsoom.base.message import Message, say
 from barsoom.base.reading import Vocabulary
 from barsoom.rules.dice import MAX_DICE
@@ -29,6 +29,11 @@ Audience = Literal["everyone", "chosen", "gm"]
 _FUMBLES = Vocabulary[Fumble](
     {"most-ones": "majorité majorité_de_1", "all-ones": "tous que_des_1", "never": "jamais"}
 )
+_FUMBLE_NAMES = {
+    "most-ones": say("mostly ones"),
+    "all-ones": say("only ones"),
+    "never": say("never"),
+}
 _AUDIENCES = Vocabulary[Audience](
     {"everyone": "all tous", "chosen": "choisi après_choix", "gm": "mj"}
 )
@@ -41,10 +46,10 @@ AUDIENCE_NAMES: Mapping[str, Message] = {
 
 class Ruleset(Struct, frozen=True, kw_only=True):
     refuge_round: Annotated[
-        int, Key(say("Refuge after round"), "tour_refuge refuge", Number(0, 1000, range(13)))
+        int, Key(say("Refuge after round"), "tour_refuge refuge", NumberOrOff(0, 1000, range(13)))
     ] = 0
     max_shift: Annotated[
-        int, Key(say("Most zones a round"), "écart_max", Number(0, MAX_LOST_ZONE, range(6)))
+        int, Key(say("Most zones a round"), "écart_max", NumberOrOff(0, MAX_LOST_ZONE, range(6)))
     ] = 2
     shift_by_margin: Annotated[
         tuple[int, ...], Key(say("Zones by margin"), "écart_par_marge", Shifts())
@@ -73,7 +78,9 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     quality_steps: Annotated[
         tuple[int, ...], Key(say("Successes by quality"), "paliers paliers_qualité", QualitySteps())
     ] = (1, 2, 3, 4)
-    fumble: Annotated[Fumble, Key(say("Catastrophe"), "catastrophe", OneOf(_FUMBLES))] = "most-ones"
+    fumble: Annotated[
+        Fumble, Key(say("Catastrophe"), "catastrophe", OneOf(_FUMBLES, _FUMBLE_NAMES))
+    ] = "most-ones"
     learning_attempts: Annotated[
         int, Key(say("Attempts to learn"), "essais essais_apprentissage", Number(0, 100, range(11)))
     ] = 10

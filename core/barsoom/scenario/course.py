@@ -1,7 +1,7 @@
 """The course: one stretch of ground for each round. Each key has its entry here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Annotated
 
@@ -9,8 +9,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
-from barsoom.base.keys import Key, Keys, Number, OrNone, Rules, Text, is_nothing, keys_of
-from barsoom.base.message import Bilingual, Message, say
+from barsoom.base.keys import (
+    Key,
+    Keys,
+    Number,
+    OrNone,
+    Rules,
+    Steps,
+    Text,
+    is_nothing,
+    keys_of,
+    neighbours,
+)
+from barsoom.base.message import Bilingual, Message, join, say
 from barsoom.base.reading import Vocabulary, quote, read_integer, unaccented
 from barsoom.rules.terrain import MOSS, Terrain
 from barsoom.scenario.names import names_like
@@ -25,6 +36,10 @@ SECRET_KEYS = ("note", "note_fr")
 class _Metres(Number):
     def read(self, value: object, rules: Rules) -> int:
         return super().read(re.sub(r"(?i)(?<=\d)\s*m\s*$", "", str(value)), rules)
+
+    def steps(self, value: object, choices: Sequence[str]) -> Steps:
+        """One metre would change nothing."""
+        return neighbours(str(value), sorted({str(value), *choices}, key=int))
 
 
 _NAME, _TEXT, _HARDSHIP = Text(60), Text(2000, lines=True), Number(0, 6)
@@ -76,6 +91,14 @@ STRETCH_KEYS = Keys(keys_of(Stretch, Key))
 def stretch_in(course: Course, number: int) -> Stretch | None:
     """That of a round, counted from 1. After the last comes plain moss."""
     return course[number - 1] if 1 <= number <= len(course) else None
+
+
+def stretch_name(stretch: Stretch, number: int) -> Message:
+    return join(name) if (name := stretch.told("name")) else say("Stretch {n}", n=number)
+
+
+def way_name(fork: Stretch, rank: int) -> Message:
+    return join(name) if (name := fork.ways[rank].told("name")) else say("Way {n}", n=rank + 1)
 
 
 def terrain_in(course: Course, number: int) -> Terrain:

@@ -1,19 +1,24 @@
 """A scenario with one value changed, named by a path such as ``Issia.strength``."""
 
+import re
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.keys import Number
 from barsoom.base.message import join, say
-from barsoom.base.reading import fold, quote
+from barsoom.base.reading import fold, quote, read_integer
+from barsoom.rules.ratings import read_rating, spell_rating
 from barsoom.rules.ruleset import set_rule
 from barsoom.scenario.course import STRETCH_KEYS, course_path, set_stretch, with_stretch
-from barsoom.scenario.keys import conflicts, with_key
-from barsoom.scenario.names import find_pawn
-from barsoom.scenario.pawns import PAWN_KEYS, keys_for
+from barsoom.scenario.keys import SIDES, conflicts, with_key
+from barsoom.scenario.names import find_pawn, names_like
+from barsoom.scenario.pawns import PAWN_KEYS, Pawn, keys_for
 from barsoom.scenario.scenario import Scenario
 
 RULES_PREFIXES = ("rules", "regles")
+_RANGE = re.compile(r"(\d[\d.,*]{0,9}?)\s*(?:\.\.|…)\s*(\d[\d.,*]{0,9})")
 
 
 def rule_path(path: str) -> str | None:
@@ -50,10 +55,36 @@ def _change(scenario: Scenario, path: str, value: object) -> Scenario:
     key = PAWN_KEYS.read_key(typed)
     if key in ("name", "carried_by"):
         raise InvalidInputError(say("The key {key} cannot be varied.", key=key))
-    changed = with_key(find_pawn(name, scenario.pawns), key, value, scenario.rules)
-    return replace(
-        scenario, pawns=tuple(changed if p.id == changed.id else p for p in scenario.pawns)
-    )
+    changed = {
+        pawn.id: with_key(pawn, key, value, scenario.rules) for pawn in _named(scenario, name, key)
+    }
+    return replace(scenario, pawns=tuple(changed.get(pawn.id, pawn) for pawn in scenario.pawns))
+
+
+def _named(scenario: Scenario, name: str, key: str) -> list[Pawn]:
+    """One pawn, or else those of a side that have this key."""
+    side = SIDES.find(name)
+    if not side or names_like(name, (pawn.name for pawn in scenario.pawns)):
+        return [find_pawn(name, scenario.pawns)]
+    pawns = [pawn for pawn in scenario.pawns if pawn.side == side]
+    # If none has it, the first says why.
+    return [pawn for pawn in pawns if key in pawn.__struct_fields__] or pawns
+
+
+def spread(scenario: Scenario, value: object, most: int) -> Sequence[object]:
+    """A range of whole numbers or of ratings, such as ``2..8``. Any other value stands alone."""
+    ends = _RANGE.fullmatch(value.strip()) if isinstance(value, str) else None
+    if not ends:
+        return [value]
+    values: Sequence[object] = list(scenario.rules.ladder)
+    if "." in spell_rating(ends[1]):
+        first, last = (
+            values.index(read_rating(end, scenario.rules.ladder)) for end in ends.groups()
+        )
+    else:
+        values = range(most + 1)
+        first, last = (read_integer(end, 0, most) for end in ends.groups())
+    return values[first : last + 1] if first <= last else values[last : first + 1][::-1]
 
 
 def _check(scenario: Scenario) -> None:

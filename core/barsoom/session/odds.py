@@ -5,14 +5,25 @@ numpy only when it is called, which keeps it out of the first frame.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from barsoom.chase.events import GaitAdvised
 from barsoom.chase.history import Moment
 from barsoom.chase.options import Offer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.odds.position import position, scenario_with_gait, with_gait
-from barsoom.odds.results import Depth, Engine, LaneOdds, LiveOdds, Odds, Sample, Sweep, Swing
+from barsoom.odds.results import (
+    Depth,
+    Design,
+    Engine,
+    LaneOdds,
+    LiveOdds,
+    Odds,
+    Sample,
+    Sensitivity,
+    Sweep,
+    Swing,
+)
 from barsoom.odds.situation import Policy
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.pawns import PawnId
@@ -21,9 +32,14 @@ from barsoom.scenario.scenario import Scenario
 if TYPE_CHECKING:
     from barsoom.odds.model.policy import Strategy
 
-Progress = Callable[[int], object]
+# It hears how much is done, and of how much.
+Progress = Callable[[int, int], object]
 # What the pursued do: keep to one gait, follow a policy, or else play as they are set.
 Play = GaitChoice | Policy | None
+
+
+def unwatched(done: int, total: int) -> None:
+    """The progress that nobody shows."""
 
 
 def report(
@@ -93,11 +109,33 @@ def sweep(
     scenario: Scenario,
     gait: GaitChoice | None,
     grid: Mapping[str, Sequence[object]],
-    progress: Progress = lambda done: None,
+    progress: Progress = unwatched,
 ) -> Sweep:
     from barsoom.odds.sweeps import sweep_odds
 
     return sweep_odds(scenario_with_gait(scenario, gait), grid, progress)
+
+
+def sensitivity(
+    scenario: Scenario,
+    gait: GaitChoice | None = None,
+    progress: Progress = unwatched,
+    *,
+    quick: bool = False,
+) -> Sensitivity:
+    from barsoom.odds.sensitivity import sensitivity_of
+
+    budget: Literal["table", "report"] = "table" if quick else "report"
+    return sensitivity_of(scenario_with_gait(scenario, gait), budget, progress)
+
+
+def design(
+    scenario: Scenario, escape: float, rounds: int | None, seed: int, progress: Progress = unwatched
+) -> Design:
+    from barsoom.odds.design import Search
+    from barsoom.storage.cast import bundled_stretches
+
+    return Search(scenario, bundled_stretches(), escape, rounds, seed).run(progress)
 
 
 def telling_seeds(scenario: Scenario, runs: int) -> dict[str, int]:

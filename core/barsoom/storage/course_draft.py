@@ -6,13 +6,16 @@ from typing import Any, NamedTuple
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
+from barsoom.rules.ruleset import spell_rule
 from barsoom.scenario.course import (
     COURSE_WORDS,
     MAX_STRETCHES,
     MOST_WAYS,
     STRETCH_KEYS,
     WAYS_WORDS,
+    stretch_fields,
 )
+from barsoom.scenario.scenario import Scenario
 from barsoom.storage.drafts import ScenarioDraft
 from barsoom.storage.sections import Section, insert, remove
 from barsoom.storage.toml_tables import TomlTable, set_key
@@ -55,6 +58,18 @@ class CourseDraft:
         at = sections.index(blocks[rank - 1][-1]) + 1 if blocks else len(sections)
         insert(sections, at, Section.of({self._word(): [dict(fields)]}))
         return Spot(rank)
+
+    def take_design(self, design: Scenario) -> None:
+        """Its course, its refuge, its tactics and its zones. All else stays as it was written."""
+        for _ in self._blocks():
+            self.remove(Spot(0))
+        for stretch in design.course:
+            self.add_stretch(None, stretch_fields(stretch))
+        for key in ("refuge_round", "tactics"):
+            self._draft.set_rule(key, spell_rule(design.rules, key))
+        for index, pawn in enumerate(design.pawns):
+            if pawn.side == "pursuers":
+                self._draft.set_field(index, "zone", pawn.zone)
 
     def add_way(self, stretch: int, fields: Fields) -> Spot:
         """A plain stretch becomes a fork, and all that it was becomes the first way."""

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from barsoom.base.message import say
+from barsoom.chase.state import State
 from barsoom.rules.gaits import GaitChoice
 from barsoom.session.odds import report
+from barsoom.text.exports.charts import odds_chart
 from barsoom.text.exports.spreadsheets import lanes_spreadsheet
 from barsoom.text.language import Language
 from barsoom.text.telling.figures import odds_report
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import print_json, print_lines, print_spreadsheet
+from barsoom_tui.cli.output import print_json, print_lines, print_spreadsheet, write_chart
 from barsoom_tui.cli.sources import read_position
 from barsoom_tui.cli.usage import command
 
@@ -20,6 +22,7 @@ from barsoom_tui.cli.usage import command
 @options.rules_option
 @options.csv_option
 @options.excel_option
+@options.svg_option
 @options.json_option
 def odds(
     tr: Language,
@@ -28,12 +31,17 @@ def odds(
     rules: Path | None,
     as_csv: bool,
     excel: bool,
+    svg: Path | None,
     as_json: bool,
 ) -> None:
-    solved = report(read_position(source, rules, tr), gait)
+    start = read_position(source, rules, tr)
+    solved = report(start, gait)
     if as_json:
         print_json(solved)
     elif as_csv or excel:
         print_spreadsheet(lanes_spreadsheet([({}, lane) for lane in solved.lanes]), tr, excel)
     else:
         print_lines(odds_report(solved.lanes, tr))
+    if svg:
+        scenario = start.scenario if isinstance(start, State) else start
+        write_chart(svg, odds_chart(solved.lanes, scenario.title_in(tr.code), tr))

@@ -46,12 +46,12 @@ csv_option = option("--csv as_csv", say("Print a CSV table."), is_flag=True)
 excel_option = option(
     "--excel", say("Print CSV as a spreadsheet in this language opens it."), is_flag=True
 )
+svg_option = option("--svg", say("Also draw a chart in this file."), type=FILE, metavar="FILE")
 rules_option = option(
     "--rules", say("A ruleset file that overrides the scenario's rules."), type=FILE, metavar="FILE"
 )
-seed_option = option(
-    "--seed", say("The same seed gives the same dice."), type=Value("N", _read_seed)
-)
+SEED = Value("N", _read_seed)
+seed_option = option("--seed", say("The same seed gives the same dice."), type=SEED)
 save_option = option("--save", say("Write the chase to this new file."), type=FILE, metavar="FILE")
 secrets_option = option(
     "--secrets", say("Include the secret targets, the seed and the GM's notes."), is_flag=True

@@ -5,16 +5,18 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from time import monotonic
-from typing import TextIO
+from typing import NoReturn, TextIO
 
+import click
 import msgspec
 
 from barsoom.base.errors import BarsoomError, SaveError
 from barsoom.base.message import Message, say
 from barsoom.odds.watch import CancelledError, watched_by
 from barsoom.storage.claims import SaveInUseError
-from barsoom.storage.files import cause_of, located
+from barsoom.storage.files import cause_of, located, write_new, write_over
 from barsoom.storage.saves import DamagedSaveError
 from barsoom.text.columns import bar
 from barsoom.text.exports.spreadsheets import Spreadsheet
@@ -47,6 +49,19 @@ def print_json(document: object) -> None:
     print_document(msgspec.json.encode(document).decode() + "\n")
 
 
+def write_chart(path: Path, svg: str) -> None:
+    """It replaces an older chart, and no other kind of file."""
+    if path.suffix.lower() == ".svg" and path.is_file():
+        write_over(path, svg.encode())
+    else:
+        write_new(path, svg.encode(), secret=False)
+
+
+def stop_early(tr: Language) -> NoReturn:
+    complain(tr, [say("Stopped early: this is only what was done by then.")])
+    raise click.Abort
+
+
 def _write(stream: TextIO, text: str) -> None:
     try:
         stream.write(text)
@@ -76,7 +91,7 @@ def problems_of(error: BarsoomError) -> list[Message]:
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Callable[[int], None]]:
+def progress() -> Iterator[Callable[[int, int], None]]:
     """Yields what shows a bar once the work is long. Meanwhile, Ctrl-C cancels the work."""
     stopped, drawn = False, 0
     due = monotonic() + 0.5
@@ -89,7 +104,7 @@ def progress(total: int) -> Iterator[Callable[[int], None]]:
         if stopped:
             raise CancelledError
 
-    def show(done: int) -> None:
+    def show(done: int, total: int) -> None:
         nonlocal due, drawn
         if monotonic() > due:
             text = f"{bar(done / total, 30):·<30} {done / total:4.0%}  {done}/{total}"

@@ -10,7 +10,7 @@ from barsoom_tui.cli.usage import Command, option
 
 COMMANDS = (
     "play", "run", "show", "sheet", "check", "rules", "export", "odds", "simulate", "sweep",
-    "host", "demo",
+    "sensitivity", "generate", "host", "demo",
 )  # fmt: skip
 
 

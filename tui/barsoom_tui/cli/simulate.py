@@ -57,7 +57,7 @@ def simulate(
 ) -> None:
     start = read_position(source, rules, tr)
     runs = runs or DEFAULT_RUNS[engine]
-    with progress(runs) as done:
+    with progress() as done:
         seen = sample(start, gait, runs, seed_or_fresh(seed), engine, max_rounds, done)
     if as_json:
         print_json(seen)

@@ -1,21 +1,26 @@
 """``barsoom sweep``"""
 
 import re
-from math import prod
 from pathlib import Path
-
-import click
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
 from barsoom.base.reading import fold, quote
 from barsoom.rules.gaits import GaitChoice
 from barsoom.session import odds
+from barsoom.text.exports.charts import sweep_chart
 from barsoom.text.exports.spreadsheets import lanes_spreadsheet
 from barsoom.text.language import Language
 from barsoom.text.telling.figures import sweep_report
 from barsoom_tui.cli import options
-from barsoom_tui.cli.output import complain, print_json, print_lines, print_spreadsheet, progress
+from barsoom_tui.cli.output import (
+    print_json,
+    print_lines,
+    print_spreadsheet,
+    progress,
+    stop_early,
+    write_chart,
+)
 from barsoom_tui.cli.sources import read_scenario
 from barsoom_tui.cli.usage import command, option
 
@@ -24,7 +29,7 @@ from barsoom_tui.cli.usage import command, option
 @options.scenario_argument
 @option(
     "--vary",
-    say("Like Issia.strength=3.4,3.5 or rules.max_shift=1,2. Repeat it for a grid."),
+    say("Like Issia.strength=3.4,3.5 or pursuers.zone=2..6. Repeat it for a grid."),
     metavar="PATH=A,B,…",
     multiple=True,
     required=True,
@@ -33,6 +38,7 @@ from barsoom_tui.cli.usage import command, option
 @options.rules_option
 @options.csv_option
 @options.excel_option
+@options.svg_option
 @options.json_option
 def sweep(
     tr: Language,
@@ -42,13 +48,12 @@ def sweep(
     rules: Path | None,
     as_csv: bool,
     excel: bool,
+    svg: Path | None,
     as_json: bool,
 ) -> None:
     scenario = read_scenario(source, rules)
-    grid = _grid(vary)
-    total = prod(map(len, grid.values()))
-    with progress(total) as done:
-        swept = odds.sweep(scenario, gait, grid, done)
+    with progress() as done:
+        swept = odds.sweep(scenario, gait, _grid(vary), done)
     if as_json:
         print_json(swept)
     elif as_csv or excel:
@@ -60,8 +65,9 @@ def sweep(
     else:
         print_lines(sweep_report(swept, tr))
     if swept.interrupted:
-        complain(tr, [say("Stopped after {done} of {total}.", done=len(swept.points), total=total)])
-        raise click.Abort
+        stop_early(tr)
+    if svg:
+        write_chart(svg, sweep_chart(swept, scenario.title_in(tr.code), tr))
 
 
 def _grid(axes: tuple[str, ...]) -> dict[str, list[str]]:

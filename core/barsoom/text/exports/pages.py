@@ -10,11 +10,11 @@ from barsoom.rules.gaits import Gait, stride
 from barsoom.rules.ruleset import Ruleset
 from barsoom.text import words
 from barsoom.text.exports.recap import Recap
+from barsoom.text.exports.svg import STROKES
 from barsoom.text.language import Language
 from barsoom.text.rulebook.book import OPTIONAL_TOPICS, TOPICS, rulebook
 from barsoom.text.telling.status import moment_name
 
-_STROKES = ("#b3411f", "#1f5fa8", "#7b3fa0", "#0f766e", "#8a6d00", "#444")
 _SIGNS = {"printed": "■", "house": "□"}
 
 
@@ -74,7 +74,7 @@ def _chart(series: Mapping[str, Mapping[int, int]], recap: Recap) -> str:
     for played in range(0, rounds + 1, 1 + rounds // 16):
         parts.append(f'<text x="{x(played)}" y="180" text-anchor="middle">{played}</text>')
     for rank, (name, zones) in enumerate(series.items()):
-        colour = _STROKES[rank % len(_STROKES)]
+        colour = STROKES[rank % len(STROKES)]
         dashes = f"{12 - 3 * (rank % 4)} {3 * bool(rank)}"
         pen = f'fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}"'
         points = " ".join(f"{x(played)},{y(zone)}" for played, zone in sorted(zones.items()))

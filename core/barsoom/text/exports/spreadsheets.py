@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from barsoom.odds.results import LaneOdds, Sample
+from barsoom.odds.results import LaneOdds, Sample, Sensitivity, Tried
 
 
 class Spreadsheet(NamedTuple):
@@ -51,6 +51,18 @@ def lanes_spreadsheet(rows: Sequence[tuple[Mapping[str, str], LaneOdds]]) -> Spr
     return Spreadsheet(
         (*(rows[0][0] if rows else ()), "lane", *keys, "escape_low", "escape_high"), cells
     )
+
+
+def sensitivity_spreadsheet(study: Sensitivity) -> Spreadsheet:
+    def step(tried: Tried | None) -> tuple[object, object]:
+        return (tried.value, tried.escape) if tried else (None, None)
+
+    header = ("path", "value", "escape", "swing", "down", "escape_down", "up", "escape_up")
+    cells = [
+        [row.path, row.value, study.escape, row.swing, *step(row.down), *step(row.up)]
+        for row in study.rows
+    ]
+    return Spreadsheet(header, cells)
 
 
 def sample_spreadsheet(sample: Sample) -> Spreadsheet:

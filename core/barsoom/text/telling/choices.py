@@ -7,11 +7,11 @@ from barsoom.chase.commands import ChooseWay, Declare, SetKey
 from barsoom.chase.options import Need, Offer, Upshot
 from barsoom.chase.views import PawnView, View
 from barsoom.odds.results import LaneOdds
-from barsoom.scenario.course import find_way
+from barsoom.scenario.course import find_way, way_name
 from barsoom.scenario.pawns import PawnId
 from barsoom.text import words
 from barsoom.text.telling.figures import escape_chance
-from barsoom.text.telling.ground import effects, preferences, way_name
+from barsoom.text.telling.ground import effects, preferences
 
 
 def tactic_label(tactic: str, aim: PawnId | None, view: View) -> Message:

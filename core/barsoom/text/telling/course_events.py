@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from barsoom.base.message import Message, join, say
 from barsoom.chase import events as e
 from barsoom.chase.views import Scene
-from barsoom.scenario.course import STRETCH_KEYS, Stretch, stretch_in
+from barsoom.scenario.course import STRETCH_KEYS, Stretch, stretch_in, stretch_name, way_name
 from barsoom.text import words
-from barsoom.text.telling.ground import place_name, stretch_name, way_name, what_it_does
+from barsoom.text.telling.ground import place_name, what_it_does
 from barsoom.text.telling.lines import Line
 from barsoom.text.telling.status import ambush
 

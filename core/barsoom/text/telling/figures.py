@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from itertools import groupby
 
 from barsoom.base.message import Message, join, say
+from barsoom.chase.endings import ENDINGS
 from barsoom.odds.results import BestGaits, LaneOdds, LaneSample, LiveOdds, Sample, Sweep, interval
 from barsoom.text import words
 from barsoom.text.columns import bar, columns
@@ -45,6 +46,11 @@ def decimal(value: float | None) -> Message:
     return join("—") if value is None else Message("{value:.2f}", {"value": value})
 
 
+def points(change: float) -> Message:
+    """A change of a chance, in hundredths."""
+    return Message("{points:+.1f}", {"points": round(100 * change, 1) + 0.0})
+
+
 def escape_chance(odds: LaneOdds, digits: int = 1) -> Message:
     """An estimate always carries its mark, and its margin unless it is itself a bound."""
     if odds.escape_interval is None:
@@ -54,6 +60,11 @@ def escape_chance(odds: LaneOdds, digits: int = 1) -> Message:
     low, high = odds.escape_interval
     margin = max(high - odds.escape, odds.escape - low, 10 ** -(digits + 2))
     return join("≈", percent(odds.escape, digits), "±", percent(margin, digits), separator="")
+
+
+def brief_chance(odds: LaneOdds, digits: int = 1) -> Message:
+    """Where there is no room for an estimate's margin."""
+    return join("≈" * (not odds.exact), chance_in(odds, odds.escape, digits), separator="")
 
 
 def _bars(series: Sequence[Sequence[float]]) -> list[tuple[str, list[float]]]:
@@ -159,8 +170,18 @@ def _span(numbers: Sequence[int]) -> str:
     return str(numbers[0]) if len(numbers) == 1 else f"{numbers[0]}–{numbers[-1]}"
 
 
+def ways_of_ending(lane: LaneOdds | LaneSample) -> list[tuple[Message, float]]:
+    """Each that can happen, then each captor if there are several."""
+    ways = [(ENDINGS[way], chance) for way, chance in lane.causes.items() if chance]
+    captors = [(say("caught by {name}", name=name), p) for name, p in lane.caught_by.items()]
+    return ways + (captors if len(captors) > 1 else [])
+
+
 def lane_charts(lane: LaneOdds | LaneSample, tr: Language) -> list[str]:
     lines = []
+    if ways := ways_of_ending(lane):
+        cells = [[tr(way), tr(percent(chance)), bar(chance, 26)] for way, chance in ways]
+        lines += ["", tr(say("{name}: how it ends", name=lane.name)), *columns(cells, right={1})]
     for title, shares in (
         (say("{name}: the round in which it ends", name=lane.name), lane.lengths),
         (say("{name}: exhaustion at the end", name=lane.name), lane.exhaustion),
@@ -236,6 +257,8 @@ def sample_report(sample: Sample, tr: Language, closed: Container[str] = ()) -> 
             )
         ),
     ]
+    if len(sample.lanes) > 1:
+        lines += ["", tr(say("How many get away")), *histogram(sample.escapes, 40, tr)]
     for lane in sample.lanes:
         lines += lane_charts(lane, tr)
     return lines

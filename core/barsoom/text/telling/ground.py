@@ -7,17 +7,9 @@ from barsoom.chase.views import View
 from barsoom.rules.gaits import FLIGHT_SPEED
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.terrain import Terrain, under_ceiling
-from barsoom.scenario.course import Stretch
+from barsoom.scenario.course import Stretch, stretch_name, way_name
 
 PLAIN_MOSS = say("Open moss")
-
-
-def stretch_name(stretch: Stretch, number: int) -> Message:
-    return join(name) if (name := stretch.told("name")) else say("Stretch {n}", n=number)
-
-
-def way_name(fork: Stretch, rank: int) -> Message:
-    return join(name) if (name := fork.ways[rank].told("name")) else say("Way {n}", n=rank + 1)
 
 
 def way_names(fork: Stretch) -> list[Message]:

@@ -12,6 +12,7 @@ from barsoom.text.exports.formats import EXPORTS, rolls_spreadsheet
 from barsoom.text.exports.recap import Recap
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.dialogs import Choice, Notice
+from barsoom_tui.kit.shortcuts import Shortcut
 
 
 def export_menu(chase: LivePage) -> Choice:
@@ -41,19 +42,38 @@ def export_menu(chase: LivePage) -> Choice:
     return Choice(say("Write a recap"), answers)
 
 
-def next_chase_menu(chase: LivePage) -> Choice:
-    if not chase.viewer.secrets:
-        raise IllegalCommandError(say("This would show the GM's secrets, which are hidden."))
+class NextChase(Choice):
+    def __init__(self, chase: LivePage) -> None:
+        if not chase.viewer.secrets:
+            raise IllegalCommandError(say("This would show the GM's secrets, which are hidden."))
+        super().__init__(
+            say("The next chase"),
+            [
+                (say("At once: exhaustion and wounds stay"), partial(self._prepare, False)),
+                (
+                    say("After a rest: exhaustion is cleared, wounds stay"),
+                    partial(self._prepare, True),
+                ),
+            ],
+            [
+                say(
+                    "The party keeps what it has learnt. "
+                    "The editor opens, to choose the next pursuers."
+                )
+            ],
+        )
+        self._chase = chase
+        self._designs = False
 
-    def prepare(rest: bool) -> None:
+    def shortcuts(self) -> list[Shortcut]:
+        *others, back = super().shortcuts()
+        return [*others, Shortcut("g", say("generate its course"), self._design), back]
+
+    def _design(self) -> None:
+        self._designs = True
+        self.picker.choose()
+
+    def _prepare(self, rest: bool) -> None:
+        chase = self._chase
         scenario = next_chase(chase.viewer.table.state, rest)
-        chase.leave_for(lambda: chase.app.routes.sequel(scenario))
-
-    return Choice(
-        say("The next chase"),
-        [
-            (say("At once: exhaustion and wounds stay"), partial(prepare, False)),
-            (say("After a rest: exhaustion is cleared, wounds stay"), partial(prepare, True)),
-        ],
-        [say("The party keeps what it has learnt. The editor opens, to choose the next pursuers.")],
-    )
+        chase.leave_for(lambda: chase.app.routes.sequel(scenario, self._designs))

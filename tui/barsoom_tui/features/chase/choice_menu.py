@@ -10,12 +10,13 @@ from barsoom.base.message import join, say
 from barsoom.chase.commands import Declare
 from barsoom.chase.options import Offer
 from barsoom.odds.results import LaneOdds
+from barsoom.scenario.course import stretch_name
 from barsoom.scenario.pawns import PawnId
 from barsoom.session import odds
 from barsoom.session.odds_thread import ask
 from barsoom.text.telling.choices import both_chances, offer_chances, offer_effect, offer_label
 from barsoom.text.telling.figures import escape_chance
-from barsoom.text.telling.ground import place_name, stretch_name, what_it_does
+from barsoom.text.telling.ground import place_name, what_it_does
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.canvas import Span, pad
 from barsoom_tui.kit.dialogs import BACK, Menu, confirm

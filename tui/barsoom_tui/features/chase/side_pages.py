@@ -30,7 +30,7 @@ _OWN: Mapping[str, Callable[[LivePage], Page]] = {
     "odds": OddsReader,
     "ending": Ending,
     "export": afterwards.export_menu,
-    "next_chase": afterwards.next_chase_menu,
+    "next_chase": afterwards.NextChase,
     "seats": SeatsMenu,
 }
 

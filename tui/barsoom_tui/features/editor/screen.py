@@ -23,6 +23,7 @@ from barsoom.storage.writing import scenario_toml
 from barsoom.text import words
 from barsoom.text.language import Language
 from barsoom_tui.features.editor.additions import ground_search, pawn_search
+from barsoom_tui.features.editor.designer import Designer
 from barsoom_tui.features.editor.fields import Fields, Subject
 from barsoom_tui.kit.bars import KeyBar, TitleBar
 from barsoom_tui.kit.dialogs import BACK, Choice, confirm
@@ -42,8 +43,10 @@ class EditorScreen(Page):
     EditorScreen > TextPanel { height: 8; }
     """
 
-    def __init__(self, draft: ScenarioDraft) -> None:
+    def __init__(self, draft: ScenarioDraft, designs: bool = False) -> None:
+        """One that ``designs`` starts by offering a new course."""
         super().__init__()
+        self._designs = designs
         self.draft = draft
         self.course = CourseDraft(draft)
         self.subjects = Picker(framed=True, id="subjects")
@@ -58,6 +61,10 @@ class EditorScreen(Page):
         yield Horizontal(self.subjects, self.keys, classes="row")
         yield self.result
         yield KeyBar()
+
+    def begin(self) -> None:
+        if self._designs:
+            self.call_next(self._design)
 
     @property
     def subject(self) -> Subject:
@@ -96,6 +103,7 @@ class EditorScreen(Page):
             Shortcut("a", say("add"), self._choose_kind),
             Shortcut("s ctrl+s", say("save"), self._save),
             Shortcut("p", say("play"), self._play),
+            Shortcut("g", say("generate"), self._design),
         ]
         if isinstance(index := self.subject, int | Spot):
             shortcuts += [
@@ -262,6 +270,13 @@ class EditorScreen(Page):
         else:
             self._save(play)
 
+    def _design(self) -> None:
+        def take(design: Scenario) -> None:
+            self.course.take_design(design)
+            self._point_at(Spot(0))
+
+        self.app.open(Designer(self.draft.read(), take))
+
     def _lab(self) -> None:
         self.app.open(self.app.routes.lab(self.draft.read()))
 
@@ -289,5 +304,5 @@ def edit(path: Path | None, tr: Language) -> EditorScreen:
     return EditorScreen(draft)
 
 
-def edit_unsaved(scenario: Scenario) -> EditorScreen:
-    return EditorScreen(ScenarioDraft(scenario_toml(scenario)))
+def edit_unsaved(scenario: Scenario, designs: bool = False) -> EditorScreen:
+    return EditorScreen(ScenarioDraft(scenario_toml(scenario)), designs)

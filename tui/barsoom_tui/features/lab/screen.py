@@ -8,20 +8,25 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from barsoom.base.message import Message, say
-from barsoom.scenario.scenario import Scenario
+from barsoom.base.message import Message, join, say
+from barsoom.scenario.knobs import Knob, knobs
+from barsoom.scenario.scenario import SCENARIO_KEYS, Scenario
 from barsoom.scenario.variants import vary
 from barsoom.session.odds_thread import ask
 from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
+from barsoom.storage.files import write_new
+from barsoom.storage.folders import scenarios_folder
 from barsoom.storage.scenarios import load_rules
+from barsoom.storage.shelf import free_path
+from barsoom.storage.writing import scenario_toml
 from barsoom.text import words
-from barsoom_tui.features.lab import studies as studies
-from barsoom_tui.features.lab.heat_map import HeatMap
-from barsoom_tui.features.lab.studies import Knob, knobs
+from barsoom.text.columns import cell_width
+from barsoom_tui.features.lab import studies
+from barsoom_tui.features.lab.dialogs import EvenChance, HeatMapDialog, WhatMatters
 from barsoom_tui.kit.bars import KeyBar, TitleBar
 from barsoom_tui.kit.canvas import Span, fit
-from barsoom_tui.kit.dialogs import BACK, Choice, Question, Reader, Search
+from barsoom_tui.kit.dialogs import BACK, Choice, Notice, Question, Search
 from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.picker import Item, Picker, turning
 from barsoom_tui.kit.shortcuts import Shortcut
@@ -40,6 +45,8 @@ class LabScreen(Page):
         super().__init__()
         self.kept = scenario
         self.tried = scenario
+        # What leaving would not lose.
+        self._safe = [scenario]
         self.lane = 0
         self.picker = Picker(framed=True)
         self.report = TextPanel()
@@ -75,6 +82,7 @@ class LabScreen(Page):
             Shortcut("right", say("change"), partial(self.picker.turn, 1)),
             Shortcut("left", None, partial(self.picker.turn, -1)),
             Shortcut("enter", None, self.picker.choose),
+            Shortcut("v", say("what matters"), self._rank, say("Which values matter most?")),
             Shortcut(
                 "e", say("even chance"), self._even, say("Which value makes this an even chance?")
             ),
@@ -86,15 +94,17 @@ class LabScreen(Page):
             Shortcut(
                 "r", say("ruleset"), self._ask_ruleset, say("Give B the rules of a ruleset file")
             ),
+            Shortcut("w", say("save"), self._save, say("Save B as a new scenario")),
+            Shortcut("p", say("play"), self._play, say("Play B")),
             Shortcut("k", say("keep"), self._keep, say("Keep B as the new A")),
             Shortcut("u", say("reset"), self._reset, say("Set B back to A")),
             Shortcut("?", say("more"), self._more),
-            Shortcut("escape q", BACK, self.close),
+            Shortcut("escape q", BACK, self._quit),
         ]
 
     @property
     def _left(self) -> int:
-        return max(35, min(48, self.app.size.width // 3))
+        return max(40, min(52, self.app.size.width // 3))
 
     @property
     def _knob(self) -> Knob | None:
@@ -103,16 +113,18 @@ class LabScreen(Page):
     def _list_knobs(self) -> None:
         before = {knob.path: knob.value for knob in knobs(self.kept)}
         self._knobs, items, owner = [], [], None
-        labels = self._left - 19
+        room = self._left - 6
         for knob in knobs(self.tried):
             if knob.owner != owner:
                 owner = knob.owner
                 self._knobs.append(None)
-                items.append(Item(self.tr(owner)))
+                items.append(Item(fit(self.tr(owner), room)))
             changed = "*" * (before.get(knob.path) != knob.value)
-            label, value = fit(self.tr(knob.label), labels), changed + self.tr(knob.shown)
+            label = self.tr(knob.label)
+            value = fit(changed + self.tr(knob.shown), room - cell_width(label) - 1)
+            row = label + " " * (room - cell_width(label + value)) + value
             change = partial(self._change, knob)
-            item = turning(label, value, knob.choices, knob.value, change)
+            item = turning(row, "", knob.choices, knob.value, change)
             typed = partial(self._ask, knob)
             self._knobs.append(knob)
             items.append(item._replace(choose=typed, turn=item.turn if knob.choices else None))
@@ -120,6 +132,10 @@ class LabScreen(Page):
 
     def _change(self, knob: Knob, value: str) -> None:
         self.tried = vary(self.tried, {knob.path: value})
+
+    def _apply(self, knob: Knob, value: str) -> None:
+        self._change(knob, value)
+        self.show()
 
     def _ask(self, knob: Knob) -> None:
         self.app.open(Question(knob.name, partial(self._change, knob), knob.value))
@@ -129,6 +145,38 @@ class LabScreen(Page):
 
     def _reset(self) -> None:
         self.tried = self.kept
+
+    def _rank(self) -> None:
+        self.app.open(WhatMatters(self.tried, min(100, self.app.size.width - 8)))
+
+    def _save(self, then: Callable[[], object] | None = None) -> None:
+        def write(title: str) -> None:
+            named = replace(
+                self.tried,
+                title=SCENARIO_KEYS["title"].kind.read(title, None) or usual,
+                title_fr="",
+            )
+            path = free_path(scenarios_folder(), named.title, ".toml")
+            write_new(path, scenario_toml(named).encode())
+            self._safe.append(self.tried)
+            written = Notice([join(str(path.absolute()))], say("The scenario is saved"))
+            self.call_next(then or partial(self.app.open, written))
+
+        usual = f"{self.tried.title_in(self.tr.code)[:190]} B"
+        self.app.open(Question(say("A title for B"), write, usual))
+
+    def _play(self) -> None:
+        self.app.open(self.app.routes.new_chase(self.tried))
+
+    def _quit(self) -> None:
+        if self.tried in self._safe:
+            self.close()
+            return
+        answers: list[tuple[Message, Callable[[], object]]] = [
+            (say("Save and leave"), partial(self._save, self.close)),
+            (say("Leave without saving"), self.close),
+        ]
+        self.app.open(Choice(say("The scenario has changed"), answers))
 
     def _next_lane(self) -> None:
         self.lane = (self.lane + 1) % sum(pawn.side == "pursued" for pawn in self.tried.pawns)
@@ -155,8 +203,7 @@ class LabScreen(Page):
 
     def _even(self) -> None:
         def study(knob: Knob) -> None:
-            work = partial(studies.even_chance_lines, self.tried, knob, self.lane, self.tr)
-            self.app.open(Study(say("An even chance"), work))
+            self.app.open(EvenChance(self.tried, knob, self.lane, partial(self._apply, knob)))
 
         self._choose_knob(say("Which value makes this an even chance?"), study)
 
@@ -192,39 +239,3 @@ class LabScreen(Page):
             n=studies.SAMPLED,
         )
         self.app.open(Choice(say("Watch a sampled chase"), answers, [text]))
-
-
-class Study(Reader):
-    """A long piece of work, which stops when the dialog closes."""
-
-    def __init__(self, title: Message, work: Callable[[], list[Span]]) -> None:
-        super().__init__(title, lambda: self._found or [(self.tr(words.WORKING), "dim")])
-        self._work = work
-        self._found: list[Span] = []
-
-    def begin(self) -> None:
-        self.await_answer(ask(self._work), self._found.extend)
-
-
-class HeatMapDialog(Study):
-    def __init__(self, scenario: Scenario, down: Knob, across: Knob, lane: int) -> None:
-        self.map = HeatMap(down.choices, across.choices)
-
-        def work() -> list[Span]:
-            self.map.cells = studies.grid(scenario, down, across, lane)
-            name = [pawn for pawn in scenario.pawns if pawn.side == "pursued"][lane].name
-            caption = say(
-                "Chance of escape of {name}. Rows: {down}. Columns: {across}.",
-                name=name,
-                down=down.name,
-                across=across.name,
-            )
-            return [(self.tr(caption), "ink")]
-
-        super().__init__(say("Heat map"), work)
-
-    def controls(self) -> list[HeatMap]:
-        return [self.map]
-
-    def press_other(self, key: str) -> None:
-        self.map.turn_by_key(key)

@@ -1,0 +1,189 @@
+"""Searches for a course and starting zones that give a party some chance of escape.
+
+One solution of a course holds for all starting zones, so those cost little to try. Courses are
+then improved one stretch at a time. The search stops by the work done, never by the clock, so that
+a seed gives the same chase on any machine.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import cache
+from random import Random
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from barsoom.base.errors import InvalidInputError
+from barsoom.base.message import say
+from barsoom.odds.exact.advice import line_ups
+from barsoom.odds.exact.budget import MAX_COST, chain_of, cost
+from barsoom.odds.lanes import chase_odds
+from barsoom.odds.position import position
+from barsoom.odds.results import Design, LaneOdds
+from barsoom.rules.gaits import GaitChoice
+from barsoom.rules.tactics import TACTICS
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.course import Course
+from barsoom.scenario.pawns import Character
+from barsoom.scenario.scenario import Scenario
+
+TOLERANCE = 0.03
+# A sampled chance may itself be this far off.
+SAMPLING_ERROR = 0.007
+GOOD_EDGE = 0.10
+USUAL_ROUNDS, FEWEST_ROUNDS, MOST_ROUNDS = 5, 2, 9
+# In the solver's units of cost: all of a search, and what any lane takes beyond its own cost.
+WORK, LANE_WORK = 2 * MAX_COST, 120_000
+FEWEST_COURSES = 4
+
+
+class OutOfReachError(InvalidInputError):
+    def __init__(self, wanted: float, nearest: Design) -> None:
+        problem = say(
+            "No course was found that gives {wanted:.0%}. The nearest gives {found:.1%}. "
+            "Ask for that, or change the pawns or the rounds.",
+            wanted=float(wanted),
+            found=nearest.escape,
+        )
+        super().__init__(problem)
+        self.nearest = nearest
+
+
+class Search:
+    """With no ``rounds``, the refuge moves only where the usual one does not do."""
+
+    def __init__(
+        self, scenario: Scenario, deck: Course, escape: float, rounds: int | None, seed: int
+    ) -> None:
+        rules = replace(scenario.rules, tactics=TACTICS)
+        # The description tells of the old ground.
+        self._scenario = replace(scenario, rules=rules, description="", description_fr="")
+        self._deck, self._wanted, self._rounds = deck, escape, rounds
+        # As a number, a seed would lose its sign.
+        self._random = Random(str(seed))
+
+    def run(self, progress: Callable[[int, int], object], share: float = 1) -> Design:
+        """It does at most that ``share`` of the usual work."""
+        course = self._drawn((), self._rounds or USUAL_ROUNDS)
+        tries = max(FEWEST_COURSES, int(share * WORK / self._work(course)))
+        best = current = self._tried(course)
+        for done in range(1, tries):
+            if self._is_good(best) or (self._fits(best) and self._is_crowded(done, tries)):
+                break
+            progress(done, tries)
+            tried = self._tried(self._changed(current, bold=tries - done < 3 * FEWEST_COURSES))
+            current = min(tried, current, key=self._loss)
+            best = min(best, tried, key=self._rank)
+        if not self._fits(best):
+            raise OutOfReachError(self._wanted, best)
+        return best
+
+    def _fits(self, design: Design) -> bool:
+        return self._miss(design) == 0
+
+    def _is_good(self, design: Design) -> bool:
+        return self._fits(design) and design.edge >= GOOD_EDGE
+
+    def _is_crowded(self, done: int, tries: int) -> bool:
+        """A party seldom has a good edge in every lane, so it settles sooner."""
+        return sum(pawn.side == "pursued" for pawn in self._scenario.pawns) > 1 and done > tries / 3
+
+    def _miss(self, design: Design) -> float:
+        allowed = TOLERANCE if design.exact else TOLERANCE - SAMPLING_ERROR
+        return max(0, abs(design.escape - self._wanted) - allowed)
+
+    def _rank(self, design: Design) -> tuple[float, float]:
+        return self._miss(design), -design.edge
+
+    def _loss(self, design: Design) -> float:
+        """A course may miss a little on its way to a better edge."""
+        return 2 * self._miss(design) + max(0, GOOD_EDGE - design.edge)
+
+    def _drawn(self, course: Course, count: int) -> Course:
+        """With more stretches at its end. None comes twice while the deck lasts."""
+        for _ in range(count):
+            fresh = [each for each in self._deck if each not in course]
+            course += (self._random.choice(fresh or self._deck),)
+        return course
+
+    def _changed(self, design: Design, bold: bool) -> Course:
+        course, random = design.scenario.course, self._random
+        if not self._rounds and self._miss(design) > TOLERANCE and random.random() < 0.4:
+            # More rounds give the stronger side more time.
+            if design.escape > self._wanted and len(course) < MOST_ROUNDS:
+                return self._drawn(course, 1)
+            if len(course) > FEWEST_ROUNDS:
+                return course[:-1]
+        places = random.sample(range(len(course)), min(len(course), random.randint(1, 2 + bold)))
+        fresh = dict(zip(places, self._drawn(course, len(places))[len(course) :], strict=True))
+        return tuple(fresh.get(place, stretch) for place, stretch in enumerate(course))
+
+    def _on(self, course: Course) -> Scenario:
+        rules = replace(self._scenario.rules, refuge_round=len(course))
+        return replace(self._scenario, course=course, rules=rules)
+
+    def _tried(self, course: Course) -> Design:
+        """With the zones that come nearest."""
+        starts = self._ever_further(self._on(course))
+
+        @cache
+        def design(rank: int) -> Design:
+            lanes = _lanes(starts[rank], "best")
+            escape = fmean(lane.escape for lane in lanes)
+            return Design(starts[rank], escape, 0.0, all(lane.exact for lane in lanes))
+
+        above = bisect_left(range(len(starts)), self._wanted, key=lambda rank: design(rank).escape)
+        near = (design(rank) for rank in (above - 1, above) if 0 <= rank < len(starts))
+        found = min(near, key=lambda each: abs(each.escape - self._wanted))
+        return found._replace(edge=_edge(found)) if self._miss(found) < TOLERANCE else found
+
+    def _ever_further(self, scenario: Scenario) -> list[Scenario]:
+        """From all pursuers at the quarry's heels to all far behind, one zone of one at a time."""
+        pawns = {pawn.id: pawn for pawn in scenario.pawns}
+        present = [
+            each.id for each in pawns.values() if each.side == "pursuers" and not each.ambushes
+        ]
+        pawns |= {each: replace(pawns[each], zone=QUARRY_ZONE + 1) for each in present}
+        moves = present * (scenario.rules.lost_zone - QUARRY_ZONE - 2)
+        self._random.shuffle(moves)
+        starts = [replace(scenario, pawns=tuple(pawns.values()))]
+        for each in moves:
+            pawns[each] = replace(pawns[each], zone=pawns[each].zone + 1)
+            starts.append(replace(scenario, pawns=tuple(pawns.values())))
+        return starts
+
+    def _work(self, course: Course) -> float:
+        state, work = position(self._on(course), "best"), 0.0
+        for quarry in state.lanes:
+            _, entrants, itinerary = next(line_ups(state, state.pawns[quarry], {}))
+            if chain := chain_of(entrants, itinerary, "table"):
+                space = chain.space
+                work += LANE_WORK + cost(space.conditions, space.positions.open, itinerary, "table")
+            else:
+                work += MAX_COST / 6
+        return work
+
+
+def _lanes(scenario: Scenario, gait: GaitChoice) -> list[LaneOdds]:
+    return chase_odds(position(scenario, gait), "chances", "table").lanes
+
+
+def _edge(design: Design) -> float:
+    quarries = (
+        p for p in design.scenario.pawns if isinstance(p, Character) and p.side == "pursued"
+    )
+    free = [pawn for pawn in quarries if pawn.carried_by is None]
+    # A quarry that cannot fly is left with a gait that it has.
+    plain = replace(
+        design.scenario,
+        pawns=tuple(
+            replace(each, gait=each.natural_gait)
+            if isinstance(each, Character) and each in free
+            else each
+            for each in design.scenario.pawns
+        ),
+    )
+    gaits = dict.fromkeys(gait for pawn in free for gait in pawn.gaits)
+    by_lane = zip(*(_lanes(plain, gait) for gait in gaits), strict=True)
+    fixed = [max(lane.escape for lane in lanes) for lanes in by_lane]
+    return design.escape - fmean(fixed) if fixed else GOOD_EDGE

@@ -1,0 +1,53 @@
+"""Which values of a scenario matter most."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from statistics import fmean
+from time import perf_counter
+
+from barsoom.base.errors import InvalidInputError
+from barsoom.odds.exact.budget import Budget
+from barsoom.odds.lanes import chase_odds
+from barsoom.odds.position import position
+from barsoom.odds.results import Lever, Sensitivity, Tried
+from barsoom.odds.watch import CancelledError
+from barsoom.scenario.knobs import Knob, knobs
+from barsoom.scenario.scenario import Scenario
+from barsoom.scenario.variants import vary
+
+
+def sensitivity_of(
+    scenario: Scenario, budget: Budget, progress: Callable[[int, int], object]
+) -> Sensitivity:
+    """``progress`` hears how many values are done, and of how many. Cancelled, it reports those."""
+    started = perf_counter()
+
+    def tried(variant: Scenario, value: str) -> Tried:
+        lanes = chase_odds(position(variant), "chances", budget).lanes
+        escapes = {lane.name: lane.escape for lane in lanes}
+        return Tried(value, fmean(escapes.values()), all(lane.exact for lane in lanes), escapes)
+
+    def step(knob: Knob, value: str | None) -> Tried | None:
+        if value in (None, knob.value):
+            return None
+        try:
+            variant = vary(scenario, {knob.path: value})
+        except InvalidInputError:
+            # The value is at its limit, or the step clashes with another value.
+            return None
+        return tried(variant, str(value))
+
+    now, rows = tried(scenario, ""), []
+    # A gait is a player's choice, and no part of the design.
+    moved = [knob for knob in knobs(scenario) if not knob.path.endswith(".gait")]
+    done = 0
+    with suppress(CancelledError):
+        for knob in moved:
+            down, up = (step(knob, value) for value in knob.steps)
+            if down or up:
+                chances = [each.escape for each in (now, down, up) if each]
+                rows.append(Lever(knob.path, knob.value, max(chances) - min(chances), down, up))
+            progress(done := done + 1, len(moved))
+    rows.sort(key=lambda row: -round(row.swing, 12))
+    seconds = perf_counter() - started
+    return Sensitivity(seconds, done < len(moved), now.escape, now.exact, now.lanes, rows)

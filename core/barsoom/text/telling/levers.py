@@ -1,0 +1,87 @@
+"""What a sensitivity study and a search for a course have found, in words and terminal charts."""
+
+from typing import NamedTuple
+
+from barsoom.base.message import Message, join, say
+from barsoom.odds.results import Design, Lever, Sensitivity
+from barsoom.scenario.knobs import Knob, knobs
+from barsoom.scenario.scenario import Scenario
+from barsoom.scenario.variants import rule_path
+from barsoom.text.columns import cell_width, columns, wrap
+from barsoom.text.language import Language
+from barsoom.text.telling.figures import percent, points
+
+# A smaller swing would be printed as nothing.
+LEAST_SWING = 0.0005
+
+
+class Bar(NamedTuple):
+    """A value's label, then what each of its steps adds to the chance, with the step's label."""
+
+    label: str
+    steps: list[tuple[float, str]]
+
+
+def bars(study: Sensitivity, scenario: Scenario, tr: Language) -> list[Bar]:
+    """Those of the values that change anything."""
+    by_path = {knob.path: knob for knob in knobs(scenario)}
+
+    def bar(row: Lever, knob: Knob) -> Bar:
+        def told(value: str) -> str:
+            return _short(tr(knob.told(value)))
+
+        # A rule's label says enough alone.
+        name = knob.label if rule_path(knob.path) else knob.name
+        changes = [(step, step.escape - study.escape) for step in (row.down, row.up) if step]
+        steps = [
+            (change, f"{told(step.value)} → {'≈' * (not step.exact)}{tr(points(change))}")
+            for step, change in changes
+        ]
+        return Bar(f"{tr(name)} ({told(row.value)})", steps)
+
+    return [bar(row, by_path[row.path]) for row in study.rows if row.swing >= LEAST_SWING]
+
+
+def headline(study: Sensitivity) -> Message:
+    chance = join("≈" * (not study.exact), percent(study.escape), separator="")
+    if len(study.lanes) == 1:
+        now = say("Chance of escape of {name}: {chance}.", name=[*study.lanes], chance=chance)
+    else:
+        now = say(
+            "Mean chance of escape of {names}: {chance}.", names=[*study.lanes], chance=chance
+        )
+    return join(now, say("Each value is moved one step each way. Changes are in points."))
+
+
+def _short(value: str) -> str:
+    """A table or a list by its numbers alone."""
+    parts = [each.rpartition("=")[2] for each in value.split()]
+    return ",".join(parts) if all(map(str.isdigit, parts)) else value
+
+
+def sensitivity_report(
+    study: Sensitivity, scenario: Scenario, tr: Language, width: int = 79
+) -> list[str]:
+    """Two rows for each value: its name and its bar, then the two steps."""
+    rows = bars(study, scenario, tr)
+    labels, steps = [row.label for row in rows], [row.steps for row in rows]
+    half = max(4, min(30, (width - max(map(cell_width, labels), default=0) - 4) // 2))
+    scale = half / max((abs(change) for both in steps for change, _ in both), default=1)
+    cells = []
+    for label, both in zip(labels, steps, strict=True):
+        tips = [0, *(round(change * scale) for change, _ in both)]
+        cells.append([label, f"{'━' * -min(tips):>{half}}│{'━' * max(tips)}"])
+    lines = [*wrap(tr(headline(study)), width), ""]
+    for line, both in zip(columns(cells), steps, strict=True):
+        lines += [line, "    " + "   ".join(text for _, text in both)]
+    if rest := len(study.rows) - len(rows):
+        lines += ["", tr(say("{n} more {n:value changes|values change} nothing.", n=rest))]
+    return lines
+
+
+def design_summary(design: Design) -> Message:
+    return say(
+        "Under best play the chance of escape is {chance}: {edge} points over any fixed gait.",
+        chance=join("≈" * (not design.exact), percent(design.escape), separator=""),
+        edge=points(design.edge),
+    )

@@ -1,0 +1,86 @@
+"""The lab's long studies. Each stops when its dialog closes."""
+
+from collections.abc import Callable
+from functools import partial
+
+from barsoom.base.message import Message, say
+from barsoom.scenario.knobs import Knob
+from barsoom.scenario.scenario import Scenario
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
+from barsoom.text.telling.levers import sensitivity_report
+from barsoom_tui.features.lab import studies
+from barsoom_tui.features.lab.heat_map import HeatMap
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.dialogs import BACK, Reader
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import inked
+from barsoom_tui.kit.working import Working
+
+
+class _Study(Reader):
+    def __init__(self, title: Message, scenario: Scenario) -> None:
+        self.working = Working(self)
+        super().__init__(title, lambda: [self.working.line()] if self.working.busy else self.found)
+        self.scenario = scenario
+        self.found: list[Span] = []
+
+    def work(self) -> list[Span]:
+        raise NotImplementedError
+
+    def begin(self) -> None:
+        self.working.start(ask(self.work), self.found.extend)
+
+
+class WhatMatters(_Study):
+    def __init__(self, scenario: Scenario, width: int) -> None:
+        super().__init__(say("What matters most"), scenario)
+        self._width = width
+
+    def work(self) -> list[Span]:
+        study = odds.sensitivity(self.scenario, None, self.working.note, quick=True)
+        lines = sensitivity_report(study, self.scenario, self.tr, self._width)
+        return [(line, "dim" if line.startswith(" ") else "ink") for line in lines]
+
+
+class EvenChance(_Study):
+    def __init__(
+        self, scenario: Scenario, knob: Knob, lane: int, apply: Callable[[str], object]
+    ) -> None:
+        super().__init__(say("An even chance"), scenario)
+        self._knob, self._lane, self._apply = knob, lane, apply
+        self._even = knob.value
+
+    def work(self) -> list[Span]:
+        self._even, lines = studies.even_chance(self.scenario, self._knob, self._lane, self.tr)
+        return lines
+
+    def shortcuts(self) -> list[Shortcut]:
+        apply = Shortcut(
+            "enter", say("give it to B"), self.closing(partial(self._apply, self._even))
+        )
+        return [*([apply] if self.found else []), Shortcut("escape q", BACK, self.close)]
+
+
+class HeatMapDialog(_Study):
+    def __init__(self, scenario: Scenario, down: Knob, across: Knob, lane: int) -> None:
+        super().__init__(say("Heat map"), scenario)
+        self.map = HeatMap(down, across)
+        self._down, self._across, self._lane = down, across, lane
+
+    def work(self) -> list[Span]:
+        scenario, down, across = self.scenario, self._down, self._across
+        self.map.cells = studies.grid(scenario, down, across, self._lane, self.working.note)
+        caption = say(
+            "Chance of escape of {name}. Rows: {down}. Columns: {across}.",
+            name=[pawn for pawn in scenario.pawns if pawn.side == "pursued"][self._lane].name,
+            down=down.name,
+            across=across.name,
+        )
+        return inked([self.tr(caption)])
+
+    def controls(self) -> list[HeatMap]:
+        return [self.map]
+
+    def press_other(self, key: str) -> None:
+        self.map.turn_by_key(key)

@@ -1,0 +1,41 @@
+"""Long work behind a page, with a bar that shows how far it is."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from barsoom.base.message import say
+from barsoom.text.columns import bar
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.page import Page
+
+Result = TypeVar("Result")
+
+
+class Working:
+    """``note`` may be called from any thread."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._share = 0.0
+        self._future: Future[object] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._future and not self._future.done())
+
+    def start(self, future: Future[Result], done: Callable[[Result], object]) -> None:
+        def tick() -> None:
+            if not self.busy:
+                timer.stop()
+            self._page.show()
+
+        self._share, self._future = 0.0, future  # type: ignore[assignment]
+        timer = self._page.set_interval(0.25, tick)
+        self._page.await_answer(future, done)
+
+    def note(self, done: int, total: int) -> None:
+        self._share = done / total
+
+    def line(self) -> Span:
+        return (f"{self._page.tr(say('Working…'))} {bar(self._share, 30):·<30}", "accent")
