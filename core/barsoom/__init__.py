@@ -3,7 +3,16 @@
 Only the names in ``__all__`` are public. Every submodule is internal.
 """
 
-from barsoom.api import Chase, dump_scenario, exact_odds, simulate, sweep, vary
+from barsoom.api import (
+    Chase,
+    dump_scenario,
+    exact_odds,
+    generate,
+    sensitivity,
+    simulate,
+    sweep,
+    vary,
+)
 from barsoom.arguments import load_scenario
 from barsoom.base.errors import BarsoomError, IllegalCommandError, InvalidInputError, SaveError
 from barsoom.scenario.scenario import Scenario
@@ -20,7 +29,9 @@ __all__ = [
     "__version__",
     "dump_scenario",
     "exact_odds",
+    "generate",
     "load_scenario",
+    "sensitivity",
     "simulate",
     "sweep",
     "vary",

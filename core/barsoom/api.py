@@ -7,13 +7,22 @@ from typing import Any, Self
 
 import msgspec
 
-from barsoom.arguments import Source, plain, scenario_of, seed_of
+from barsoom.arguments import (
+    Source,
+    by_path,
+    path_of,
+    play_of,
+    rounds_of,
+    scenario_of,
+    seed_of,
+    values_of,
+)
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
-from barsoom.base.reading import Vocabulary, read_integer
+from barsoom.base.reading import Vocabulary, quote, read_chance, read_integer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
-from barsoom.odds.results import ENGINES, MAX_RUNS
+from barsoom.odds.results import ENGINES, MAX_DESIGNED_ROUNDS, MAX_RUNS
 from barsoom.odds.situation import Policy
 from barsoom.rules.gaits import GAITS
 from barsoom.scenario import variants
@@ -43,14 +52,18 @@ class Chase:
         """Without ``save`` the chase lives in memory only."""
         # The first release took any seed for a chase in memory, such as a word.
         seed = seed_of(seed) if save else seed
-        return cls(Table.start(scenario_of(scenario), seed, Path(save) if save else None))
+        return cls(Table.start(scenario_of(scenario), seed, path_of(save) if save else None))
 
     @classmethod
     def open(cls, save: str | Path, *, take_over: bool = False) -> Self:
-        return cls(Table.open(Path(save), take_over))
+        return cls(Table.open(path_of(save), take_over))
 
     def play(self, line: str = "") -> None:
         """An empty line makes the pending roll. Others are like ``6351`` or ``undo``."""
+        if not isinstance(line, str):
+            raise InvalidInputError(
+                say("“{value}” is not text. Put it in quotes.", value=quote(line))
+            )
         viewer, self._amending = self._amending or Viewer(self._table), None
         try:
             if viewer.enter(line):
@@ -65,7 +78,7 @@ class Chase:
 
     def play_out(self, *, max_rounds: int = MAX_ROUNDS) -> None:
         """Roll until the chase ends, or for that many more rounds."""
-        self._table.play_out(max_rounds)
+        self._table.play_out(rounds_of(max_rounds))
 
     def status(self, *, secrets: bool = False) -> Json:
         """The JSON of ``barsoom show``."""
@@ -95,7 +108,7 @@ def exact_odds(
     source: Source | Chase, *, gait: str | None = None, policy: Policy | None = None
 ) -> Json:
     """The JSON of ``barsoom odds``. A ``policy`` turns a situation into a gait."""
-    return _json(odds.report(_start(source), _play(gait, policy)))
+    return _json(odds.report(_start(source), play_of(gait, policy)))
 
 
 def simulate(
@@ -111,26 +124,35 @@ def simulate(
     """The JSON of ``barsoom simulate``."""
     seed = seed_or_fresh(seed_of(seed))
     runs = read_integer(runs, 1, MAX_RUNS)
-    start, play = _start(source), _play(gait, policy)
-    return _json(odds.sample(start, play, runs, seed, ENGINES.read(engine), max_rounds))
+    start, play = _start(source), play_of(gait, policy)
+    return _json(odds.sample(start, play, runs, seed, ENGINES.read(engine), rounds_of(max_rounds)))
 
 
 def sweep(
     scenario: Source, vary: Mapping[str, Sequence[object]], *, gait: str | None = None
 ) -> Json:
     """The JSON of ``barsoom sweep``. ``vary`` is like ``{"Issia.strength": ["3.4", "3.5"]}``."""
-    grid = {
-        path: plain(values) if hasattr(values, "tolist") else values
-        for path, values in vary.items()
-    }
+    grid = {path: values_of(values) for path, values in by_path(vary).items()}
     return _json(odds.sweep(scenario_of(scenario), GAITS.read(gait) if gait else None, grid))
 
 
 def vary(scenario: Source, changes: Mapping[str, object]) -> Scenario:
     """A changed copy. ``changes`` is like ``{"Issia.strength": "3.6"}``."""
-    return variants.vary(
-        scenario_of(scenario), {path: plain(each) for path, each in changes.items()}
-    )
+    return variants.vary(scenario_of(scenario), by_path(changes))
+
+
+def sensitivity(scenario: Source, *, gait: str | None = None) -> Json:
+    """The JSON of ``barsoom sensitivity``."""
+    return _json(odds.sensitivity(scenario_of(scenario), GAITS.read(gait) if gait else None))
+
+
+def generate(
+    scenario: Source, *, escape: float, rounds: int | None = None, seed: int | None = None
+) -> Scenario:
+    """A new chase for the same pawns, with that chance of escape under best play."""
+    rounds = None if rounds is None else read_integer(rounds, 1, MAX_DESIGNED_ROUNDS)
+    seed = seed_or_fresh(seed_of(seed))
+    return odds.design(scenario_of(scenario), read_chance(escape), rounds, seed).scenario
 
 
 def dump_scenario(scenario: Source) -> str:
@@ -142,14 +164,6 @@ def dump_scenario(scenario: Source) -> str:
 
 def _start(source: Source | Chase) -> Scenario | State:
     return source._table.state if isinstance(source, Chase) else scenario_of(source)
-
-
-def _play(gait: str | None, policy: Policy | None) -> odds.Play:
-    if policy is None:
-        return GAITS.read(gait) if gait else None
-    if gait or not callable(policy):
-        raise InvalidInputError(say("Give either a gait, or a function as the policy."))
-    return policy
 
 
 def _json(result: object) -> Json:

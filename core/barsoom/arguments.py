@@ -1,15 +1,22 @@
 """What a program hands to the public API, checked and made plain."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from inspect import signature
+from itertools import islice
+from numbers import Real
 from operator import index
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
 from barsoom.base.reading import quote
+from barsoom.odds.results import MAX_POINTS
+from barsoom.odds.situation import Policy
+from barsoom.rules.gaits import GAITS
 from barsoom.scenario.scenario import Scenario
+from barsoom.session.odds import Play
 from barsoom.storage import scenarios
 from barsoom.storage.toml_scan import MAX_NESTING
 
@@ -24,10 +31,55 @@ def load_scenario(
         import tomlkit
 
         text = tomlkit.dumps(plain(source))
-        return scenarios.parse_scenario(text, "scenario", Path(rules) if rules else None)
+        return scenarios.parse_scenario(text, "scenario", path_of(rules) if rules else None)
     if not isinstance(source, str | PathLike):
         raise InvalidInputError(say("“{value}” is not a scenario.", value=quote(source)))
-    return scenarios.load_scenario(source, rules)
+    return scenarios.load_scenario(path_of(source), path_of(rules) if rules else None)
+
+
+def path_of(path: Any) -> Path:
+    if not isinstance(path, str | PathLike) or "\0" in str(path):
+        raise InvalidInputError(say("“{value}” is not a path.", value=quote(path)))
+    return Path(path)
+
+
+def rounds_of(rounds: Any) -> Any:
+    """The first release took any number, such as infinity."""
+    if not isinstance(rounds, Real) or not float(rounds) >= 0:
+        raise InvalidInputError(say("“{value}” is not a number of rounds.", value=quote(rounds)))
+    return plain(rounds)
+
+
+def by_path(changes: Any) -> dict[str, Any]:
+    if not isinstance(changes, Mapping):
+        raise InvalidInputError(
+            say("“{value}” is not a dict with keys such as Issia.strength.", value=quote(changes))
+        )
+    return {
+        str(path): each.tolist() if hasattr(each, "tolist") else each
+        for path, each in changes.items()
+    }
+
+
+def values_of(values: Any) -> list[object]:
+    """Those of one path of a sweep. A range or a single value may stand for a list."""
+    # The first release read "234" as three values.
+    if isinstance(values, Iterable) and not (isinstance(values, str) and not values.isdigit()):
+        listed = list(islice(values, MAX_POINTS + 1))
+        return [each.tolist() if hasattr(each, "tolist") else each for each in listed]
+    return [values]
+
+
+def play_of(gait: Any, policy: Any) -> Play:
+    if policy is None:
+        return None if gait is None or str(gait) == "" else GAITS.read(gait)
+    try:
+        signature(policy).bind("situation")
+    except (TypeError, ValueError):
+        raise InvalidInputError(say("A policy is a function of one situation.")) from None
+    if gait is not None:
+        raise InvalidInputError(say("Give a gait or a policy, not both."))
+    return cast(Policy, policy)
 
 
 def scenario_of(source: Source) -> Scenario:

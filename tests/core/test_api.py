@@ -82,3 +82,41 @@ def test_a_word_is_still_a_seed_for_a_chase_in_memory():
         chase.play_out()
         stories.append(chase.story())
     assert stories[0] == stories[1]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: barsoom.load_scenario("first-chase", rules=3),
+        lambda: barsoom.load_scenario("a\0b"),
+        lambda: barsoom.load_scenario({"pursued": 3}),
+        lambda: barsoom.Chase.open(None),
+        lambda: barsoom.Chase.start("first-chase", save=3),
+        lambda: barsoom.Chase.start("first-chase").play(6351),
+        lambda: barsoom.Chase.start("first-chase").play_out(max_rounds="all"),
+        lambda: barsoom.Chase.start("first-chase").story(lang=None),
+        lambda: barsoom.exact_odds("first-chase", gait=lambda now: "easy"),
+        lambda: barsoom.exact_odds("first-chase", policy="easy"),
+        lambda: barsoom.exact_odds("first-chase", policy=lambda: "easy"),
+        lambda: barsoom.exact_odds("first-chase", gait="easy", policy=lambda now: "easy"),
+        lambda: barsoom.simulate("first-chase", max_rounds=None),
+        lambda: barsoom.simulate("first-chase", max_rounds=-1),
+        lambda: barsoom.simulate("first-chase", runs=0),
+        lambda: barsoom.simulate("first-chase", engine=None),
+        lambda: barsoom.sweep("first-chase", ["Gworls.zone"]),
+        lambda: barsoom.sweep("first-chase", {3: [3]}),
+        lambda: barsoom.sweep("first-chase", {"Gworls.zone": None}),
+        lambda: barsoom.sweep("first-chase", {"rules.refuge_round": range(10**12)}),
+        lambda: barsoom.sweep("first-chase", {"rules.refuge_round": "1..99999999"}),
+        lambda: barsoom.vary("first-chase", None),
+        lambda: barsoom.vary("first-chase", {"pursued.zone": 3}),
+        lambda: barsoom.dump_scenario(3),
+        lambda: barsoom.sensitivity(barsoom.Chase.start("first-chase")),
+        lambda: barsoom.generate("first-chase", escape=60),
+        lambda: barsoom.generate("first-chase", escape=float("nan")),
+        lambda: barsoom.generate("first-chase", escape=0.6, rounds=0),
+    ],
+)
+def test_any_wrong_argument_is_a_barsoom_error(call):
+    with pytest.raises(barsoom.BarsoomError):
+        call()

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -121,11 +122,11 @@ def test_odds_simulate_and_sweep(barsoom, report):
 
 
 @pytest.mark.parametrize(
-    ("code", "row"), [("en", "Éloïse,true,0.5,0.5,"), ("fr", "Éloïse;true;0,5;0,5;")]
+    ("code", "row"), [("en", "Éloïse,true,1.0,0.0,"), ("fr", "Éloïse;true;1,0;0,0;")]
 )
 def test_csv_for_a_spreadsheet_follows_the_language(barsoom, tmp_path, code, row):
-    even = toml([RUNNERS | {"name": "Éloïse"}], [GWORLS | {"zone": 2}], lost_zone=3)
-    (path := tmp_path / "even.toml").write_text(even, encoding="utf-8")
+    sure = toml([RUNNERS | {"name": "Éloïse"}], [GWORLS | {"zone": 6}], refuge_round=1)
+    (path := tmp_path / "sure.toml").write_text(sure, encoding="utf-8")
     head, line, _ = barsoom("odds", path, "--excel", "--lang", code).out.split("\r\n")
     assert head.startswith(f"\ufefflane{row[6]}exact") and line.startswith(row)
     assert barsoom("odds", path, "--csv", "--lang", code).out.startswith("lane,exact")
@@ -279,3 +280,33 @@ def test_ctrl_c_stops_a_command_in_the_midst_of_its_first_solve(barsoom, monkeyp
     barsoom(arguments[0], EXAMPLE, "--gait", "best", *arguments[1:], "--csv", status=130)
     # Issia has over a hundred conditions to go through.
     assert len(steps) < 20
+
+
+@pytest.mark.parametrize(
+    ("arguments", "label"),
+    [
+        (["odds"], "reaches the refuge"),
+        (["sweep", "--vary", "rules.refuge_round=2..4"], "rules.refuge_round"),
+        (
+            ["sweep", "--vary", "pursuers.zone=3,4", "--vary", "rules.max_shift=1..2"],
+            "pursuers.zone",
+        ),
+        (["sensitivity"], "<b>&, Speed (3.3)"),
+    ],
+)
+def test_a_chart_is_sound_svg_in_which_names_stay_text(barsoom, tmp_path, arguments, label):
+    (path := tmp_path / "a.toml").write_text(toml([RUNNERS | {"name": "<b>&"}], refuge_round=3))
+    for _ in range(2):
+        barsoom(arguments[0], path, *arguments[1:], "--svg", tmp_path / "chart.svg")
+    texts = list(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
+    assert label in texts and any("<b>&" in each for each in texts)
+    assert (
+        "exists already" in barsoom(arguments[0], path, *arguments[1:], "--svg", path, status=2).err
+    )
+
+
+def test_generate_prints_a_scenario_that_odds_reads(barsoom, report, tmp_path):
+    printed = barsoom("generate", "dead-city", "--escape", "0,7", "--rounds", 4, "--seed", 5).out
+    (path := tmp_path / "new.toml").write_text(printed, encoding="utf-8")
+    assert abs(report("odds", path, "--gait", "best")["lanes"][0]["escape"] - 0.7) <= 0.03
+    assert "such as 0.6" in barsoom("generate", path, "--escape", 60, status=2).err

@@ -93,7 +93,7 @@ async def test_the_lab_maps_two_values_and_finds_the_even_chance():
     async with sit(LabScreen(load_scenario(FIXTURES / "issia-gworls.toml"))) as tester:
         heat = await tester.press("m", *"gait", "enter", *"gworls speed", "enter")
         assert "47%" in next(row for row in heat.splitlines() if " easy " in row)
-        assert "Issia, Gait = easy, with 46.6%" in await tester.press(
+        assert "Issia, Gait = easy leaps, with 46.6%" in await tester.press(
             "escape", "e", *"gait", "enter"
         )
 
