@@ -45,6 +45,12 @@ def test_the_examples_run(tmp_path, monkeypatch):
     assert (tmp_path / "tonight.jsonl").exists()
 
 
+def test_the_worked_study_prints_what_it_says(capsys):
+    study = re.findall(r"```python\n(.*?)```", page("python"), re.S)[-1]
+    exec(study, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", study, re.M)
+
+
 def test_every_link_leads_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     links = [

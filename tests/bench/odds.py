@@ -7,6 +7,7 @@ from barsoom.chase.options import offers
 from barsoom.odds.live import live_odds
 from barsoom.session import odds
 from barsoom.session.table import Table
+from barsoom.storage.scenarios import BUNDLED
 from tests.bench.measuring import Measure, in_fresh_process, local_rolls
 
 REPEATS = 15
@@ -93,6 +94,9 @@ async def measures():
     yield Measure("Three pursuers, against icepool with one", three, peer, "ms", 1)
     heaviest = max(in_fresh_process("heavy_lane", number)[0] for number in range(4))
     yield Measure("The heaviest of four lanes, against icepool", heaviest, peer, "ms", 10)
+    for name, escape in (("Generating at 60%", 0.6), ("Refusing to generate at 1%", 0.01)):
+        taken = max(in_fresh_process("generating", each, escape)[0] for each in BUNDLED)
+        yield Measure(f"{name}, slowest bundled party", taken, peer, "ms", 20)
     paint = median((await local_rolls())[0])
     yield Measure(
         "Odds for all gaits, against painting the roll", odds_after_each_roll(), paint, "ms", 1

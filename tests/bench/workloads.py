@@ -4,6 +4,7 @@ import asyncio
 import gc
 import re
 import tracemalloc
+from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 
@@ -64,6 +65,16 @@ def four_groups(rounds, mastery, gait):
     odds.lane(scenario(), 1)
     started = perf_counter()
     assert odds.lane(chase, 1).exact and odds.lane(chase, 1, depth="lengths").exact
+    return (1000 * (perf_counter() - started),)
+
+
+def generating(name, escape):
+    """A chance that is out of reach takes the whole search."""
+    import barsoom
+
+    started = perf_counter()
+    with suppress(barsoom.InvalidInputError):
+        barsoom.generate(name, escape=escape, seed=1)
     return (1000 * (perf_counter() - started),)
 
 
