@@ -12,36 +12,13 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from string import Formatter
-from typing import NamedTuple
 
 from msgspec import Struct
 
+from barsoom.base.grammar import Bilingual, Persona, agree, mention
+
 # Control characters, and those that reorder or break a line without being seen.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_HAS_ARTICLE = re.compile(r"(the|les|des|\d+) ", re.IGNORECASE)
-_ELIDES = re.compile("[aeiouàâéèêëîïôœ]", re.IGNORECASE)
-_PLURAL_ARTICLES = {"": "les", "de": "des", "à": "aux"}
-
-
-class Persona(NamedTuple):
-    """A pawn as grammar sees it."""
-
-    name: str
-    gender: str | None = None
-    plural: bool = False
-
-
-class Bilingual(NamedTuple):
-    """A user's own text, with its French if they gave any."""
-
-    english: str
-    french: str = ""
-
-    def __bool__(self) -> bool:
-        return bool(self.english or self.french)
-
-    def text_in(self, language: str) -> str:
-        return (language == "fr" and self.french) or self.english or self.french
 
 
 class Message(Struct, frozen=True):
@@ -74,12 +51,12 @@ def render(
 
     def show(value: object, spec: str, opens_sentence: bool) -> str:
         if "|" in spec:
-            return _agree(value, spec.split("|"), language)
+            return agree(value, spec.split("|"), language)
         match value:
             case Message():
                 return render(value, language, translate, opens_sentence)
             case Persona():
-                return _mention(value, spec, language, opens_sentence)
+                return printable(mention(value, spec, language, opens_sentence))
             case Bilingual():
                 return printable(" ".join(value.text_in(language).split()))
             case list():
@@ -103,26 +80,3 @@ def render(
 @lru_cache(maxsize=2048)
 def _fields(template: str) -> list[tuple[str, str | None, str]]:
     return [(text, field, spec or "") for text, field, spec, _ in Formatter().parse(template)]
-
-
-def _agree(value: object, forms: list[str], language: str) -> str:
-    if not isinstance(value, Persona):
-        assert isinstance(value, int)
-        return forms[abs(value) > 1 if language == "fr" else abs(value) != 1]
-    if len(forms) == 2:
-        return forms[value.plural]
-    if value.gender is None and not value.plural:
-        return forms[4]
-    return forms[2 * value.plural + (value.gender == "f")]
-
-
-def _mention(who: Persona, preposition: str, language: str, opens_sentence: bool) -> str:
-    name = who.name
-    if language == "fr" and name.lower().startswith("les "):
-        name = name[4:]
-    elif not who.plural or _HAS_ARTICLE.match(name):
-        if preposition == "de" and _ELIDES.match(name):
-            return f"d'{name}"
-        return f"{preposition} {name}".lstrip()
-    article = _PLURAL_ARTICLES[preposition] if language == "fr" else "the"
-    return f"{article.capitalize() if opens_sentence else article} {name}"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Generic, TypeVar
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.grammar import Bilingual
 from barsoom.base.message import UNPRINTABLE, Message, join, say
 
 Word = TypeVar("Word", bound=str)
@@ -46,15 +47,20 @@ def suggest(word: str, known: Iterable[str]) -> Message | None:
 
 
 class Vocabulary(Generic[Word]):
-    """A closed set of words, each with its other spellings separated by spaces."""
+    """A closed set of words, each with its other spellings separated by spaces, French first."""
 
     def __init__(self, words: Mapping[Word, str]) -> None:
         self.words = tuple(words)
+        self._french = {word: "".join(others.split()[:1]) for word, others in words.items()}
         self._meanings = {
             fold(str(spelling)): word
             for word, others in words.items()
             for spelling in (word, *others.split())
         }
+
+    def spelt(self, word: Word) -> Bilingual:
+        """As a reader of either language would type it."""
+        return Bilingual(word, self._french[word])
 
     def find(self, value: object) -> Word | None:
         return self._meanings.get(fold(str(value)))
@@ -62,18 +68,20 @@ class Vocabulary(Generic[Word]):
     def read(self, value: object) -> Word:
         if word := self.find(value):
             return word
+        words = list(map(self.spelt, self.words))
         raise InvalidInputError(
-            say("“{value}” is not one of: {words}.", value=quote(value), words=list(self.words))
+            say("“{value}” is not one of: {words}.", value=quote(value), words=words)
         )
 
     def read_key(self, key: str) -> Word:
         if word := self.find(key):
             return word
-        hint = suggest(key, self._meanings) or say("Use one of: {words}.", words=list(self.words))
+        words = list(map(self.spelt, self.words))
+        hint = suggest(key, self._meanings) or say("Use one of: {words}.", words=words)
         raise InvalidInputError(join(say("Unknown key “{key}”.", key=quote(key)), hint))
 
 
-_FLAGS = Vocabulary({"true": "yes on 1 vrai oui", "false": "no off 0 faux non"})
+_FLAGS = Vocabulary({"true": "oui yes on 1 vrai", "false": "non no off 0 faux"})
 
 
 def read_flag(value: object) -> bool:

@@ -23,7 +23,7 @@ from barsoom.rules.mastery import quality_of
 from barsoom.rules.ratings import read_rating
 from barsoom.rules.round import DAMAGE, HIDE, LEARNING, TESTS, after_push, free_check
 from barsoom.scenario.keys import RATING_KEYS
-from barsoom.scenario.pawns import Character, Pawn, PawnId
+from barsoom.scenario.pawns import PAWN_KEYS, Character, Pawn, PawnId
 
 
 class SixesOwedError(InvalidInputError):
@@ -81,7 +81,8 @@ def free_test(decision: Decision, command: FreeTest) -> None:
     pawn = state.pawns[command.pawn]
     rated = [key for key in (*RATING_KEYS, "fly", "speed") if getattr(pawn, key, None)]
     if command.key not in rated:
-        raise InvalidInputError(say("{who} can test: {keys}.", who=pawn.persona, keys=rated))
+        keys = list(map(PAWN_KEYS.spelt, rated))
+        raise InvalidInputError(say("{who} can test: {keys}.", who=pawn.persona, keys=keys))
     if state.collapsed(pawn):
         raise IllegalCommandError(say("A collapsed character never rolls."))
     if command.target.isdecimal():

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from barsoom.base.message import Persona
+from barsoom.base.grammar import Bilingual, Persona
 from barsoom.chase import events as e
 from barsoom.chase.evolve import evolve
 from barsoom.chase.history import Moment
@@ -91,6 +91,10 @@ class PawnView(Struct, frozen=True, kw_only=True):
     def name(self) -> str:
         return self.persona.name
 
+    @property
+    def label(self) -> Bilingual:
+        return self.persona.label
+
 
 class View(Struct, frozen=True, kw_only=True):
     """``fork`` is the number of the next one whose way can still be chosen."""
@@ -122,8 +126,12 @@ class View(Struct, frozen=True, kw_only=True):
     @property
     def names(self) -> Mapping[str, PawnId]:
         """All that a line can name."""
+        return {label.english: pawn for pawn, label in self.labels.items()}
+
+    @property
+    def labels(self) -> Mapping[PawnId, Bilingual]:
         everyone: list[PawnView | Pawn] = [*self.pawns.values(), *self.waiting.values()]
-        return {pawn.name: pawn.id for pawn in everyone}
+        return {pawn.id: pawn.label for pawn in everyone}
 
     @property
     def cast(self) -> Mapping[PawnId, Persona]:

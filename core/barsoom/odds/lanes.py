@@ -13,7 +13,7 @@ from barsoom.odds.exact.report import exact_odds
 from barsoom.odds.model.itinerary import pursuers_of
 from barsoom.odds.model.outset import Outset
 from barsoom.odds.model.policy import Strategy
-from barsoom.odds.results import Depth, LaneOdds, LaneSample, Odds
+from barsoom.odds.results import Depth, LaneOdds, LaneSample, Odds, names_fr
 from barsoom.odds.sampling.sample import sample
 from barsoom.odds.watch import checkpoint
 from barsoom.rules.harm import Meters
@@ -67,7 +67,8 @@ def _odds(
             lanes.append(replace(odds, gait=pawn.gait if isinstance(pawn, Character) else None))
         else:
             lanes.append(replace(odds, mean_exhaustion=None, mean_wounds=None, exhaustion=[]))
-    return lanes
+    french = names_fr(state)
+    return [replace(lane, names_fr=french) for lane in lanes]
 
 
 def _no_captor(state: State, quarry: PawnId) -> dict[str, float]:

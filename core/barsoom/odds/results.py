@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from barsoom.base.grammar import Bilingual
 from barsoom.base.reading import Vocabulary
 from barsoom.chase.history import Moment
+from barsoom.chase.state import State
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.scenario import Scenario
 
@@ -29,13 +31,31 @@ class BestGaits(Struct, frozen=True):
     by_exhaustion: dict[int, dict[int, str]]
 
 
-class LaneOdds(Struct, frozen=True, kw_only=True):
+class _Lane(Struct, frozen=True, kw_only=True):
+    """``names_fr`` has the French names that its pawns have, by name."""
+
+    name: str
+    names_fr: dict[str, str] = {}
+
+    @property
+    def label(self) -> Bilingual:
+        return self.label_of(self.name)
+
+    def label_of(self, name: str) -> Bilingual:
+        return Bilingual(name, self.names_fr.get(name, ""))
+
+
+def names_fr(state: State) -> dict[str, str]:
+    pawns = (*state.pawns.values(), *state.waiting.values())
+    return {pawn.name: pawn.name_fr for pawn in pawns if pawn.name_fr}
+
+
+class LaneOdds(_Lane, frozen=True, kw_only=True):
     """``lengths[n]`` is the chance that the lane closes in round n, for the next 60 at most.
 
     ``exhaustion[n]`` is the chance to end with n boxes. A passenger's harm is not followed.
     """
 
-    name: str
     exact: bool
     escape: float
     caught: float
@@ -132,10 +152,9 @@ class Design(NamedTuple):
     exact: bool
 
 
-class LaneSample(Struct, frozen=True, kw_only=True):
+class LaneSample(_Lane, frozen=True, kw_only=True):
     """The means and distributions are over the chases in which the lane closed."""
 
-    name: str
     escape: float
     escape_interval: tuple[float, float]
     caught: float

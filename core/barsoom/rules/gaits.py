@@ -13,10 +13,10 @@ GaitChoice = Gait | Literal["best"]
 
 GAITS = Vocabulary[GaitChoice](
     {
-        "easy": "easy_leaps moyen moyens bonds_moyens bond_moyen",
-        "great": "great_leaps grand grands grands_bonds grand_bond",
-        "fly": "flight vol voler",
-        "best": "meilleure meilleur mieux au_mieux",
+        "easy": "moyens easy_leaps moyen bonds_moyens bond_moyen",
+        "great": "grands great_leaps grand grands_bonds grand_bond",
+        "fly": "vol flight voler",
+        "best": "mieux meilleure meilleur au_mieux",
     }
 )
 GAIT_NAMES: Mapping[str, Message] = {

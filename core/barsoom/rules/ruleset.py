@@ -35,7 +35,7 @@ _FUMBLE_NAMES = {
     "never": say("never"),
 }
 _AUDIENCES = Vocabulary[Audience](
-    {"everyone": "all tous", "chosen": "choisi après_choix", "gm": "mj"}
+    {"everyone": "tous all", "chosen": "choisi après_choix", "gm": "mj"}
 )
 AUDIENCE_NAMES: Mapping[str, Message] = {
     "everyone": say("everyone"),

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.grammar import Bilingual
 from barsoom.base.keys import (
     Key,
     Keys,
@@ -21,7 +22,7 @@ from barsoom.base.keys import (
     keys_of,
     neighbours,
 )
-from barsoom.base.message import Bilingual, Message, join, say
+from barsoom.base.message import Message, join, say
 from barsoom.base.reading import Vocabulary, quote, read_integer, unaccented
 from barsoom.rules.terrain import MOSS, Terrain
 from barsoom.scenario.names import names_like

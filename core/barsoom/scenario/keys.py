@@ -30,7 +30,7 @@ RATING_KEYS = tuple(
     if key.default is NODEFAULT and key.name != "name"
 )
 SIDES = Vocabulary[Side](
-    {"pursued": "poursuivis poursuivi", "pursuers": "pursuer poursuivants poursuivant"}
+    {"pursued": "poursuivis poursuivi", "pursuers": "poursuivants pursuer poursuivant"}
 )
 
 Problem = tuple[str, Message]
@@ -43,7 +43,10 @@ def misplaced_key(key: str, is_group: bool, side: Side) -> Message | None:
     if key in (Group if is_group else Character).__struct_fields__:
         return None
     if is_group:
-        return say("A group has a speed and no {key}. A character has ratings instead.", key=key)
+        return say(
+            "A group has a speed and no {key}. A character has ratings instead.",
+            key=PAWN_KEYS.spelt(key),
+        )
     return say("A character's speed comes from its Strength. Only a group has a speed.")
 
 
@@ -63,7 +66,7 @@ def build_pawn(
                 values[key] = PAWN_KEYS[key].kind.read(value, rules)
             except InvalidInputError as error:
                 problems.append((key, error.problems[0]))
-    if missing := [key for key in needed if key not in fields]:
+    if missing := [PAWN_KEYS.spelt(key) for key in needed if key not in fields]:
         hint = say("A character needs a name and five ratings; a group, a name and a speed.")
         problems.append(("", join(say("Missing: {keys}.", keys=missing), hint)))
     if not values.keys() >= set(needed):
@@ -78,6 +81,9 @@ def with_key(pawn: Pawn, key: str, value: object, rules: Ruleset) -> Pawn:
     if problem := misplaced_key(key, isinstance(pawn, Group), pawn.side):
         raise InvalidInputError(problem)
     changes = {key: PAWN_KEYS[key].kind.read(value, rules)}
+    if key == "name":
+        # A translation of the old name would now be wrong.
+        changes["name_fr"] = ""
     if skill := PAWN_KEYS[key].target_of:
         # The GM means this very target, whatever partial successes took off the last one.
         changes[f"{skill}_eased"] = 0
@@ -110,7 +116,9 @@ def conflicts(pawn: Pawn, cast: Mapping[PawnId, Pawn], rules: Ruleset) -> Iterat
     for key in (key for key in PAWN_KEYS if key.target_of):
         if getattr(pawn, key.name) not in (allowed := key.choices(rules, pawn.winged, pawn.side)):
             problem = say(
-                "This {key} must be one of: {ratings}.", key=key.name, ratings=list(allowed)
+                "This {key} must be one of: {ratings}.",
+                key=PAWN_KEYS.spelt(key.name),
+                ratings=list(allowed),
             )
             yield key.name, problem
     if pawn.carried_by is not None and (refusal := _carrying(pawn, cast, rules)):

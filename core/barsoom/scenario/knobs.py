@@ -40,7 +40,7 @@ def knobs(scenario: Scenario) -> Iterator[Knob]:
         for key in sorted(varied, key=lambda key: key.lab or 0):
             if key.offered(winged, pawn.side) and getattr(pawn, key.name) is not None:
                 choices = [each for each in key.choices(rules, winged, pawn.side) if each != "none"]
-                yield _knob(pawn.name, join(pawn.name), key, getattr(pawn, key.name), choices)
+                yield _knob(pawn.name, join(pawn.label), key, getattr(pawn, key.name), choices)
     for number, stretch in enumerate(scenario.course, 1):
         yield from _stretch_knobs(stretch, number)
     for rule in (rule for rule in RULE_KEYS if rule.name != "odds_for"):

@@ -1,11 +1,15 @@
 """Finds a pawn by its name, as people type it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.grammar import Bilingual, split_article
 from barsoom.base.message import join, say
 from barsoom.base.reading import fold, quote, suggest, unaccented
 from barsoom.scenario.pawns import Pawn
+
+Meant = TypeVar("Meant")
 
 
 def names_like(typed: str, names: Iterable[str]) -> list[str]:
@@ -33,6 +37,25 @@ def find_name(typed: str, names: Iterable[str]) -> str:
     raise InvalidInputError(join(say("No pawn is named “{name}”.", name=quote(typed)), hint))
 
 
+def french_names(labels: Mapping[Meant, Bilingual]) -> dict[str, Meant]:
+    """Each with its article, and without."""
+    return {
+        spelling: meant
+        for meant, label in labels.items()
+        if label.french
+        for spelling in (label.french, split_article(label.french)[1])
+    }
+
+
+def find_named(typed: str, labels: Mapping[Meant, Bilingual]) -> Meant:
+    """By its name or, where no name starts like this, by its French one."""
+    names = {label.english: meant for meant, label in labels.items()}
+    if not names_like(typed, names):
+        french = french_names(labels)
+        if len(found := {french[name] for name in names_like(typed, french)}) == 1:
+            return found.pop()
+    return names[find_name(typed, names)]
+
+
 def find_pawn(typed: str, pawns: Iterable[Pawn]) -> Pawn:
-    by_name = {pawn.name: pawn for pawn in pawns}
-    return by_name[find_name(typed, by_name)]
+    return find_named(typed, {pawn: pawn.label for pawn in pawns})

@@ -6,8 +6,9 @@ from typing import Annotated, Literal, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from barsoom.base.grammar import Bilingual, Persona, sounds_gendered, sounds_plural
 from barsoom.base.keys import Flag, Keys, Number, OneOf, OrNone, Text, keys_of
-from barsoom.base.message import Message, Persona, say
+from barsoom.base.message import Message, say
 from barsoom.base.reading import Vocabulary
 from barsoom.rules.gaits import GAIT_NAMES, GAITS, Gait, GaitChoice, gaits_of, stride
 from barsoom.rules.harm import Meters
@@ -31,7 +32,7 @@ PawnId = int
 MAX_NAME = 40
 NAME = Text(MAX_NAME, empty=say("A name cannot be empty."))
 NO_ZONE = say("The pursued stay on zone 1: only a pursuer has a zone.")
-_GENDERS = Vocabulary({"f": "female feminine féminin femme", "m": "male masculine masculin homme"})
+_GENDERS = Vocabulary({"f": "féminin female feminine femme", "m": "masculin male masculine homme"})
 _MASTERY = OneOf(MASTERY_WORDS, MASTERY_NAMES)
 
 
@@ -52,10 +53,6 @@ def _secret_target(label: Message, french: str, skill: Skill) -> PawnKey:
     )
 
 
-def sounds_plural(group: str) -> bool:
-    return group.lower().endswith(("s", "x"))
-
-
 def _gait_choices(winged: bool, side: Side) -> Sequence[str]:
     return (*gaits_of(winged), "best") if side == "pursued" else gaits_of(winged)
 
@@ -64,6 +61,9 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
     id: PawnId
     side: Side
     name: Annotated[str, PawnKey(say("Name"), "nom", NAME, public=True, weighs=False)]
+    name_fr: Annotated[
+        str, PawnKey(say("Name in French"), "nom_fr", Text(MAX_NAME), public=True, weighs=False)
+    ] = ""
     zone: Annotated[
         int,
         PawnKey(
@@ -113,8 +113,15 @@ class _Pawn(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
 
     @property
     def persona(self) -> Persona:
-        guess = isinstance(self, Group) and sounds_plural(self.name)
-        return Persona(self.name, self.gender, guess if self.plural is None else self.plural)
+        guess = sounds_plural(self.name, isinstance(self, Group))
+        gender = self.gender or sounds_gendered(self.name_fr or self.name)
+        return Persona(
+            self.name, gender, guess if self.plural is None else self.plural, self.name_fr
+        )
+
+    @property
+    def label(self) -> Bilingual:
+        return Bilingual(self.name, self.name_fr)
 
 
 class Group(_Pawn, frozen=True, kw_only=True):
@@ -247,13 +254,13 @@ class Character(_Pawn, frozen=True, kw_only=True):
 
 Pawn = Character | Group
 
-_NAME_KEY, *_SHARED_KEYS = keys_of(_Pawn, PawnKey)
+_NAME_KEY, _FRENCH_KEY, *_SHARED_KEYS = keys_of(_Pawn, PawnKey)
 _OWN_KEYS = [
     key
     for key in (*keys_of(Group, PawnKey), *keys_of(Character, PawnKey))
     if key.name not in _Pawn.__struct_fields__
 ]
-PAWN_KEYS = Keys([_NAME_KEY, *_OWN_KEYS, *_SHARED_KEYS])
+PAWN_KEYS = Keys([_NAME_KEY, *_OWN_KEYS, *_SHARED_KEYS, _FRENCH_KEY])
 
 
 def keys_for(kind: type[Pawn], side: Side) -> list[PawnKey]:

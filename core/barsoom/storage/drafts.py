@@ -8,13 +8,14 @@ from pathlib import Path
 import tomlkit
 
 from barsoom.base.errors import InvalidInputError
+from barsoom.base.grammar import sounds_plural
 from barsoom.base.keys import is_nothing
 from barsoom.base.message import say
 from barsoom.base.reading import fold
 from barsoom.rules.ruleset import RULE_KEYS, Ruleset, ladder_first, set_rule
 from barsoom.scenario.keys import SIDES
 from barsoom.scenario.pawn_key import Side
-from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS, sounds_plural
+from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
 from barsoom.scenario.scenario import Scenario
 from barsoom.storage.files import located, write_over
 from barsoom.storage.scenarios import TOP_KEYS, parse_scenario
@@ -100,6 +101,8 @@ class ScenarioDraft:
     def set_field(self, index: int, key: str, value: object) -> None:
         old_name = fold(str(self.fields(index).get("name")))
         set_key(self.pawns()[index][1], PAWN_KEYS, key, value)
+        if key == "name":
+            set_key(self.pawns()[index][1], PAWN_KEYS, "name_fr", None)
         for _, table in self.pawns() if key == "name" else ():
             carrier = get_key(table, PAWN_KEYS, "carried_by")
             if not is_nothing(carrier) and old_name.startswith(fold(str(carrier))):
@@ -117,6 +120,8 @@ class ScenarioDraft:
             and not (side == "pursued" and PAWN_KEYS[key].not_for_the_pursued)
         }
         kept["name"] = next(each for each in names if fold(each) not in taken)
+        if kept["name"] != name:
+            kept.pop("name_fr", None)
         if kept["name"] != name and "speed" in kept and sounds_plural(name):
             kept.setdefault("plural", True)
         self._append(side, kept)

@@ -32,7 +32,7 @@ TOP_KEYS = Vocabulary(
         "rules": "règles",
         "course": "parcours",
         "pursued": "poursuivis poursuivi",
-        "pursuers": "pursuer poursuivants poursuivant",
+        "pursuers": "poursuivants pursuer poursuivant",
     }
 )
 

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from barsoom.base.message import Message, render
+from barsoom.base.grammar import Bilingual
+from barsoom.base.message import Message, join, render
 
 DOMAIN = "barsoom"
 LOCALES = Path(__file__).parent / "locale"
@@ -23,7 +24,8 @@ class Language:
         self.code = code
         self._catalog = gettext.translation(DOMAIN, LOCALES, [code], fallback=code == "en")
 
-    def __call__(self, message: Message) -> str:
+    def __call__(self, message: Message | Bilingual) -> str:
+        message = join(message) if isinstance(message, Bilingual) else message
         return render(message, self.code, self._catalog.gettext)
 
 

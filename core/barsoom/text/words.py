@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from barsoom.base.message import Message, Persona, join, say
+from barsoom.base.grammar import Persona
+from barsoom.base.message import Message, join, say
 from barsoom.rules import checks
 from barsoom.rules.gaits import GAIT_NAMES
 from barsoom.rules.mastery import MASTERY_NAMES

@@ -6,7 +6,8 @@ from typing import Literal
 from rich.cells import cell_len
 
 from barsoom.base.errors import InvalidInputError
-from barsoom.base.message import Persona, join, say
+from barsoom.base.grammar import Persona
+from barsoom.base.message import join, say
 from barsoom.chase.events import Rolled
 from barsoom.chase.owed import Roll, Target
 from barsoom.rules.dice import count_successes
@@ -122,7 +123,7 @@ class DicePanel(BoardPanel):
 
     def _label(self, target: Target, cast: Mapping[PawnId, Persona]) -> str:
         if target.opponent is not None:
-            return cast[target.opponent].name
+            return self.tr(cast[target.opponent].label)
         return self.tr(words.SOURCES[target.parts[0][0]])
 
     def _notes(self, roll: Roll, rolled: Rolled | None) -> str:

@@ -32,7 +32,9 @@ class PawnsPanel(BoardPanel):
         wide = canvas.width >= 56
         boxes = max(view.rules.exhaustion_boxes, view.rules.wound_boxes)
         self._meter = max(11 if wide else 7, boxes + 1 if boxes <= canvas.width // 5 else 0)
-        longest = max((cell_len(pawn.name + self._marks(pawn)) for pawn in pawns), default=0)
+        longest = max(
+            (cell_len(self.tr(pawn.label) + self._marks(pawn)) for pawn in pawns), default=0
+        )
         self._left = 7 + max(6, min(longest, canvas.width - 2 * self._meter - 13 - 14 * wide))
         canvas.frame(self.tr(say("Pawns")), self.pointed_at)
         heads = (say("exhaustion") if wide else say("tired"), say("wounds"))
@@ -84,7 +86,7 @@ class PawnsPanel(BoardPanel):
             is_next = board.pending and board.pending.pawn == pawn.id
             canvas.put(x + 2, y, "▶" if is_next else "▷", "accent bold" if is_next else "dim")
         canvas.put(x + 4, y, pawn.letter, SIDE_INKS[pawn.side])
-        name = fit(pawn.name, room - len(marks))
+        name = fit(self.tr(pawn.label), room - len(marks))
         canvas.write(x + 6, y, [(name, "ink" if pawn.running else "dim"), (marks, "gm bold")])
 
     def _marks(self, pawn: PawnView) -> str:
@@ -94,7 +96,7 @@ class PawnsPanel(BoardPanel):
 
     def _draw_waiting(self, canvas: Canvas, y: int, pawn: Pawn) -> None:
         when = say("ambush: round {n}", n=pawn.joins or 1)
-        canvas.write(4, y, [("? ", "gm bold"), (fit(pawn.name, self._left - 7), "gm")])
+        canvas.write(4, y, [("? ", "gm bold"), (fit(self.tr(pawn.label), self._left - 7), "gm")])
         canvas.write(self._left, y, [(self.tr(when), "gm")], canvas.width - 2)
 
     def _draw_pawn(self, canvas: Canvas, y: int, pawn: PawnView, wide: bool) -> None:

@@ -177,7 +177,7 @@ class Stage(BoardPanel):
 
     def _figure(self, pawn: PawnView, place: float) -> Figure:
         board, own = self.board, pawn.character
-        sign, name, stride = pawn.letter, pawn.name, None
+        sign, name, stride = pawn.letter, self.tr(pawn.label), None
         moving = board.view.phase == "chase" and pawn.running
         moving |= bool(pawn.lane and pawn.lane.outcome == "escaped")
         pose: Pose = "run"

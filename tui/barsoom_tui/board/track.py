@@ -8,8 +8,8 @@ from barsoom.base.message import say
 from barsoom.chase.views import PawnView
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.scenario.pawns import PawnId
-from barsoom.text import words
 from barsoom.text.telling.figures import escape_chance
+from barsoom.text.telling.status import outcome_word
 from barsoom_tui.board.panel import SIDE_INKS, BoardPanel
 from barsoom_tui.kit.canvas import Canvas, fit
 
@@ -57,7 +57,7 @@ class TrackPanel(BoardPanel):
 
     def _measure(self, width: int) -> None:
         view = self.board.view
-        longest = max((cell_len(pawn.name) for pawn in view.side("pursued")), default=0)
+        longest = max((cell_len(self.tr(pawn.label)) for pawn in view.side("pursued")), default=0)
         self._names = max(9, min(longest, width // 7))
         self._start = self._names + 5
         self._chart = 20 * (width >= 130)
@@ -119,13 +119,13 @@ class TrackPanel(BoardPanel):
         for zone in range(QUARRY_ZONE, lost - 2 * (self._gap < 4), 1 if self._gap >= 4 else 3):
             canvas.put_centred(self._column(zone), 0, f" {zone} ", "dim")
         canvas.put_centred(self._column(lost), 0, f" {self.tr(say('lost'))} ", "dim")
-        if any(self.board.shows_odds(each) for each in view.pawns):
+        if self.board.odds or any(self.board.shows_odds(each) for each in view.pawns):
             canvas.put_right(canvas.width - 1, 0, f" {self.tr(say('escape'))} ", "dim")
 
     def _draw_lane(self, canvas: Canvas, y: int, pawn: PawnView) -> None:
         assert pawn.lane
         view, outcome = self.board.view, pawn.lane.outcome
-        canvas.put(2, y, fit(pawn.name, self._names), "dim" if outcome else "ink bold")
+        canvas.put(2, y, fit(self.tr(pawn.label), self._names), "dim" if outcome else "ink bold")
         if pawn.character and pawn.character.carried_by is not None:
             carried = say("carried by {who}", who=view.pawns[pawn.character.carried_by].persona)
             canvas.write(self._start + 3, y, [(self.tr(carried), "dim")], canvas.width - 12)
@@ -137,7 +137,7 @@ class TrackPanel(BoardPanel):
         end = canvas.width - 2
         if outcome:
             ink = "good bold" if outcome == "escaped" else "bad bold"
-            canvas.put_right(end, y, self.tr(words.OUTCOMES[outcome]), ink)
+            canvas.put_right(end, y, self.tr(outcome_word(pawn)), ink)
         elif odds := self.board.odds.get(pawn.id):
             canvas.put_right(end, y, self.tr(escape_chance(odds, 0)), "accent")
             if self._chart:

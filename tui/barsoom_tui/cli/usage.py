@@ -1,5 +1,6 @@
 """click, with help and usage errors in the user's language, and values read as in files."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -116,6 +117,10 @@ def usage_problems(error: click.UsageError) -> list[Message]:
             hint = suggest(error.command_name, group.list_commands(error.ctx))
     elif isinstance(error, click.MissingParameter) and error.param and error.ctx:
         problem = say("Missing: {keys}.", keys=error.param.get_error_hint(error.ctx).strip("'"))
+    elif isinstance(error, click.BadOptionUsage):
+        problem = say("{option} is missing its value, or takes none.", option=error.option_name)
+    elif extra := re.search(r"unexpected extra arguments? \((.*)\)", error.message):
+        problem = say("One word too many: {words}.", words=quote(extra[1]))
     else:
         problem = join(error.format_message())
     path = error.ctx.command_path if error.ctx else "barsoom"

@@ -23,13 +23,14 @@ _FONT = {
     "9": "### #.# ### ..# ###", "%": "##..# ##.#. ..#.. .#.## #..##", " ": ". . . . .",
     "!": "# # # . #", ".": ". . . . #", ",": ". . . # #", "'": "# # . . .", ":": ". # . # .",
     "-": ".. .. ## .. ..", "/": "..# ..# .#. #.. #..", "<": "..# .#. #.. .#. ..#",
-    ">": "#.. .#. ..# .#. #..",
+    ">": "#.. .#. ..# .#. #..", "?": "##. ..# .#. ... .#.", "+": "... .#. ### .#. ...",
+    "≈": "##..# ..##. ..... ##..# ..##.",
 }  # fmt: skip
 
 
 def lettering(text: str, scale: int = 1) -> list[str] | None:
     """The pixels of the text, or None if the font lacks one of its signs."""
-    bare = unicodedata.normalize("NFKD", text.upper())
+    bare = unicodedata.normalize("NFKD", text.upper().replace("’", "'").replace("Œ", "OE"))
     signs = [sign for sign in bare if not unicodedata.combining(sign)]
     if not signs or any(sign not in _FONT for sign in signs):
         return None

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from barsoom.chase.endings import BY_CHANCE, ENDINGS, ending_of
 from barsoom.chase.state import State
 from barsoom.odds.model.chances import Indices
 from barsoom.odds.model.itinerary import pursuers_of
-from barsoom.odds.results import LaneSample, Sample, interval
+from barsoom.odds.results import LaneSample, Sample, interval, names_fr
 from barsoom.rules.harm import Meters
 from barsoom.rules.zones import Cause, Outcome
 from barsoom.scenario.pawns import PawnId, carrier_of
@@ -136,6 +136,6 @@ class Count:
             all_escape_interval=interval(int(self.escapes[-1]), self.runs),
             unfinished_runs=self.unfinished,
             interrupted=interrupted,
-            lanes=lanes,
+            lanes=[replace(lane, names_fr=names_fr(self.state)) for lane in lanes],
             escapes=(self.escapes / self.runs).tolist(),
         )

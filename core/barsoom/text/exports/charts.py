@@ -39,7 +39,7 @@ def odds_chart(lanes: Sequence[LaneOdds], title: str, tr: Language) -> str:
     left = MARGIN + max(map(text_width, labels), default=0) + 10
     drawing = Drawing(title, left + _BAR + 80)
     for lane in lanes:
-        drawing.heading(tr(join(lane.name, _ESCAPE, escape_chance(lane), separator=" · ")))
+        drawing.heading(tr(join(lane.label, _ESCAPE, escape_chance(lane), separator=" · ")))
         for way, chance in ways_of_ending(lane):
             middle = drawing.y + ROW / 2
             colour = GREEN if way in good else RED if way in ENDINGS.values() else GREY
@@ -60,7 +60,7 @@ def sweep_chart(sweep: Sweep, title: str, tr: Language) -> str:
 
 def _lines(grid: Sequence[Point], title: str, tr: Language) -> str:
     ((path, _),) = grid[0].values.items()
-    names, values = [lane.name for lane in grid[0].lanes], [each.values[path] for each in grid]
+    names, values = [tr(lane.label) for lane in grid[0].lanes], [each.values[path] for each in grid]
     left, span = MARGIN + 50, 520
     drawing = Drawing(title, left + span + 60 + max(map(text_width, names)) + MARGIN)
     drawing.paragraph(tr(_ESCAPE))
@@ -104,7 +104,7 @@ def _heat_maps(grid: Sequence[Point], title: str, tr: Language) -> str:
     cell = max(60, max(map(text_width, heads)) + 10)
     drawing = Drawing(title, left + max(cell * len(heads), text_width(across)) + MARGIN)
     for rank, lane in enumerate(grid[0].lanes):
-        drawing.heading(tr(join(lane.name, _ESCAPE, separator=" · ")))
+        drawing.heading(tr(join(lane.label, _ESCAPE, separator=" · ")))
         drawing.text(left, drawing.y + ROW / 2, across, style=f'fill="{GREY}"')
         drawing.y += ROW
         drawing.text(left - 8, drawing.y + ROW / 2, corner, "end", f'fill="{GREY}"')
@@ -134,7 +134,7 @@ def sensitivity_chart(study: Sensitivity, scenario: Scenario, tr: Language) -> s
     wing = _BAR / 2 + max((text_width(text) for both in steps for _, text in both), default=0) + 8
     axis = MARGIN + max(map(text_width, labels), default=0) + wing
     drawing = Drawing(scenario.title_in(tr.code), axis + wing + MARGIN)
-    drawing.paragraph(tr(headline(study)))
+    drawing.paragraph(tr(headline(study, scenario)))
     top = drawing.y = drawing.y + ROW / 2
     for label, both in zip(labels, steps, strict=True):
         drawing.line([(MARGIN, drawing.y), (drawing.width - MARGIN, drawing.y)], RULE)

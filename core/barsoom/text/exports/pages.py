@@ -39,7 +39,7 @@ def recap_page(recap: Recap) -> str:
     body += ["<ul>", *(f"<li>{escape(line)}</li>" for line in recap.fates), "</ul>"]
     for quarry, gaps in recap.gaps.items():
         caption = tr(say("Zones behind {who}, by round", who=recap.view.pawns[quarry].persona))
-        series = {recap.view.pawns[pursuer].name: zones for pursuer, zones in gaps.items()}
+        series = {tr(recap.view.pawns[pursuer].label): zones for pursuer, zones in gaps.items()}
         body.append(
             f"<figure><figcaption>{escape(caption)}</figcaption>{_chart(series, recap)}</figure>"
         )

@@ -1,12 +1,13 @@
 """What can come next in a typed line."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
-from barsoom.base.reading import fold, quoted
+from barsoom.base.reading import Vocabulary, fold, quoted
 from barsoom.chase.views import View
 from barsoom.rules.gaits import GAITS
 from barsoom.rules.ruleset import RULE_KEYS
+from barsoom.rules.tactics import TACTIC_WORDS
 from barsoom.rules.terrain import Terrain
 from barsoom.scenario.course import STRETCH_KEYS, course_path, way_word
 from barsoom.scenario.keys import RATING_KEYS, SIDES
@@ -25,6 +26,11 @@ from barsoom.text.parsing.verbs import (
     Verb,
     verbs_for,
 )
+
+_WORDS: Mapping[str, Vocabulary[Any]] = {
+    "gait": GAITS, "lesson": LESSONS, "quality": QUALITIES, "outcome": OUTCOMES, "side": SIDES,
+    "roll": ROLL_KINDS, "tactic": TACTIC_WORDS, "rating": PAWN_KEYS, "key": PAWN_KEYS,
+}  # fmt: skip
 
 
 class Completion(NamedTuple):
@@ -50,6 +56,8 @@ def complete(line: str, view: View, cast: Iterable[str], tr: Language, gm: bool)
     elif verb and len(done) <= len(verb.takes):
         kind = verb.takes[len(done) - 1]
         options = cast if kind == "cast" else _options(kind, done, view)
+        if known := _WORDS.get(kind):
+            options = [tr(known.spelt(each)) if each in known.words else each for each in options]
     typed = fold(partial.strip('"'))
     matches = [quoted(option) for option in options if fold(option).startswith(typed)]
     return Completion(line[: len(line) - len(partial)], matches, verb)

@@ -43,7 +43,8 @@ def readings(line: str, view: View, pending: PawnId | None) -> Iterator[Reading]
         yield from each_way(partial(_command, verb), text, view, pending)
     if not dice_first:
         yield from _dice_after_a_name(text, view)
-    hint = suggest(start.next_word(), VERBS) or say("Type help for the list.")
+    spellings = (each for word in VERBS for each in VERB_WORDS.spelt(word) if each)
+    hint = suggest(start.next_word(), spellings) or say("Type help for the list.")
     unknown = say("“{word}” is not a command.", word=quote(start.next_word()))
     yield MissingWordError(join(unknown, hint))
 

@@ -26,10 +26,10 @@ from barsoom.text.parsing.typed_dice import looks_like_dice, read_dice
 Question = Literal["why", "status", "help", "rules", "odds", "hide", "quit"]
 
 LESSONS = Vocabulary[Lesson](
-    {"leap": "leaping leaps bond bonds", "flight": "fly vol voler", "stop": "arrêter"}
+    {"leap": "bonds leaping leaps bond", "flight": "vol fly voler", "stop": "arrêter"}
 )
 OUTCOMES = Vocabulary[Outcome](
-    {"escaped": "escape échappé échappée fuite", "caught": "rattrapé rattrapée capture"}
+    {"escaped": "fuite escape échappé échappée", "caught": "capture rattrapé rattrapée"}
 )
 QUALITIES = Vocabulary[Quality](
     {
@@ -48,7 +48,7 @@ ROLL_KINDS = Vocabulary(
         "footing": "équilibre",
         "damage": "dégâts",
         "learning": "apprentissage",
-        "hide": "hiding cachette",
+        "hide": "cachette hiding",
     }
 )
 EVERYONE = Vocabulary({"all": "tous"})

@@ -27,7 +27,7 @@ TOPICS = {
 OPTIONAL_TOPICS = ("course", "tactics", "book")
 _TOPIC_WORDS = Vocabulary(
     {
-        "dice": "ratings dés indices",
+        "dice": "dés ratings indices",
         "harm": "dégâts",
         "arrival": "arrivée",
         "learning": "apprentissage",

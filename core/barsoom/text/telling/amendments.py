@@ -52,5 +52,5 @@ def _facts(now: View) -> dict[object, Message]:
     for pawn in now.pawns.values():
         if pawn.lane:
             facts[pawn.id, "fate"] = fate(pawn, now)
-        facts[pawn.id, "condition"] = join(pawn.name, condition(pawn, now), separator=" · ")
+        facts[pawn.id, "condition"] = join(pawn.label, condition(pawn, now), separator=" · ")
     return facts

@@ -28,7 +28,7 @@ def choice_made(pawn: PawnView, view: View) -> Message | None:
 
 def who_has_chosen(view: View) -> Message | None:
     running = (pawn for pawn in view.pawns.values() if view.owed_by(pawn.id))
-    names = [pawn.name for pawn in running if pawn.character and pawn.character.decided]
+    names = [pawn.label for pawn in running if pawn.character and pawn.character.decided]
     return say("Chosen: {names}.", names=names) if names else None
 
 
@@ -70,7 +70,7 @@ def both_chances(kept: Sequence[LaneOdds], best: Sequence[LaneOdds]) -> Message:
 
 
 def offer_chances(lanes: Sequence[LaneOdds]) -> Message:
-    return join([join(lane.name, escape_chance(lane, 0)) for lane in lanes])
+    return join([join(lane.label, escape_chance(lane, 0)) for lane in lanes])
 
 
 def _effects(offer: Offer, view: View) -> Iterator[Message]:

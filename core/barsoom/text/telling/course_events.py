@@ -46,7 +46,7 @@ def tell_of_course(event: e.Event, scene: Scene) -> Iterator[Line]:
         case e.AmbushSet():
             yield Line("gm", ambush(event.pawn))
         case e.AmbushLifted():
-            yield Line("gm", say("No longer in ambush: {name}.", name=event.pawn.name))
+            yield Line("gm", say("No longer in ambush: {name}.", name=event.pawn.label))
 
 
 def _set_the_scene(stretch: Stretch, number: int, scene: Scene) -> Iterator[Line]:

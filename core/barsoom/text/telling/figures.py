@@ -173,7 +173,9 @@ def _span(numbers: Sequence[int]) -> str:
 def ways_of_ending(lane: LaneOdds | LaneSample) -> list[tuple[Message, float]]:
     """Each that can happen, then each captor if there are several."""
     ways = [(ENDINGS[way], chance) for way, chance in lane.causes.items() if chance]
-    captors = [(say("caught by {name}", name=name), p) for name, p in lane.caught_by.items()]
+    captors = [
+        (say("caught by {name}", name=lane.label_of(name)), p) for name, p in lane.caught_by.items()
+    ]
     return ways + (captors if len(captors) > 1 else [])
 
 
@@ -181,10 +183,10 @@ def lane_charts(lane: LaneOdds | LaneSample, tr: Language) -> list[str]:
     lines = []
     if ways := ways_of_ending(lane):
         cells = [[tr(way), tr(percent(chance)), bar(chance, 26)] for way, chance in ways]
-        lines += ["", tr(say("{name}: how it ends", name=lane.name)), *columns(cells, right={1})]
+        lines += ["", tr(say("{name}: how it ends", name=lane.label)), *columns(cells, right={1})]
     for title, shares in (
-        (say("{name}: the round in which it ends", name=lane.name), lane.lengths),
-        (say("{name}: exhaustion at the end", name=lane.name), lane.exhaustion),
+        (say("{name}: the round in which it ends", name=lane.label), lane.lengths),
+        (say("{name}: exhaustion at the end", name=lane.label), lane.exhaustion),
     ):
         if bars := histogram(shares, 40, tr):
             lines += ["", tr(title), *bars]
@@ -192,10 +194,10 @@ def lane_charts(lane: LaneOdds | LaneSample, tr: Language) -> list[str]:
 
 
 def odds_report(lanes: Sequence[LaneOdds], tr: Language) -> list[str]:
-    lines = odds_table([(odds.name, odds) for odds in lanes], tr)
+    lines = odds_table([(tr(odds.label), odds) for odds in lanes], tr)
     for odds in lanes:
         if odds.best:
-            lines += ["", odds.name, *map(tr, best_summary(odds.best))]
+            lines += ["", tr(odds.label), *map(tr, best_summary(odds.best))]
         lines += lane_charts(odds, tr)
     return lines
 
@@ -203,7 +205,7 @@ def odds_report(lanes: Sequence[LaneOdds], tr: Language) -> list[str]:
 def live_table(lanes: Sequence[LiveOdds], tr: Language) -> list[str]:
     rows = []
     for lane in lanes:
-        rows.append((lane.now.name, lane.now))
+        rows.append((tr(lane.now.label), lane.now))
         rows += [(f"  {tr(words.GAITS[gait])}", odds) for gait, odds in lane.by_gait.items()]
     return odds_table(rows, tr)
 
@@ -216,7 +218,11 @@ def sweep_report(sweep: Sweep, tr: Language) -> list[str]:
     lines = []
     for index, lane in enumerate(sweep.points[0].lanes):
         rows = zip(labels, (point.lanes[index] for point in sweep.points), strict=True)
-        lines += ["", lane.name, *odds_table(list(rows), tr, chart=20, corner=head, harm=False)]
+        lines += [
+            "",
+            tr(lane.label),
+            *odds_table(list(rows), tr, chart=20, corner=head, harm=False),
+        ]
     return lines[1:]
 
 
@@ -239,7 +245,7 @@ def sample_report(sample: Sample, tr: Language, closed: Container[str] = ()) -> 
             chance(lane.caught, lane),
             percent(lane.unfinished, 2),
         )
-        cells.append([lane.name, *map(tr, figures), tr(decimal(lane.mean_rounds))])
+        cells.append([tr(lane.label), *map(tr, figures), tr(decimal(lane.mean_rounds))])
     lines = [
         tr(
             say(

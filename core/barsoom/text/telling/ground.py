@@ -88,5 +88,5 @@ def course_lines(view: View) -> list[Message]:
 
 
 def preferences(view: View, rank: int) -> list[Message]:
-    fans = [p.name for p in view.pawns.values() if p.character and p.character.prefers == rank]
+    fans = [p.label for p in view.pawns.values() if p.character and p.character.prefers == rank]
     return [say("preferred by {names}", names=fans)] if fans else []

@@ -42,14 +42,13 @@ def bars(study: Sensitivity, scenario: Scenario, tr: Language) -> list[Bar]:
     return [bar(row, by_path[row.path]) for row in study.rows if row.swing >= LEAST_SWING]
 
 
-def headline(study: Sensitivity) -> Message:
+def headline(study: Sensitivity, scenario: Scenario) -> Message:
+    names = [pawn.label for pawn in scenario.pawns if pawn.side == "pursued"]
     chance = join("≈" * (not study.exact), percent(study.escape), separator="")
     if len(study.lanes) == 1:
-        now = say("Chance of escape of {name}: {chance}.", name=[*study.lanes], chance=chance)
+        now = say("Chance of escape of {name}: {chance}.", name=names, chance=chance)
     else:
-        now = say(
-            "Mean chance of escape of {names}: {chance}.", names=[*study.lanes], chance=chance
-        )
+        now = say("Mean chance of escape of {names}: {chance}.", names=names, chance=chance)
     return join(now, say("Each value is moved one step each way. Changes are in points."))
 
 
@@ -71,7 +70,7 @@ def sensitivity_report(
     for label, both in zip(labels, steps, strict=True):
         tips = [0, *(round(change * scale) for change, _ in both)]
         cells.append([label, f"{'━' * -min(tips):>{half}}│{'━' * max(tips)}"])
-    lines = [*wrap(tr(headline(study)), width), ""]
+    lines = [*wrap(tr(headline(study, scenario)), width), ""]
     for line, both in zip(columns(cells), steps, strict=True):
         lines += [line, "    " + "   ".join(text for _, text in both)]
     if rest := len(study.rows) - len(rows):

@@ -6,7 +6,8 @@ from itertools import dropwhile
 from msgspec.structs import replace
 
 from barsoom.base.faults import log_fault
-from barsoom.base.message import Message, Persona, join, say
+from barsoom.base.grammar import Persona
+from barsoom.base.message import Message, join, say
 from barsoom.chase import events as e
 from barsoom.chase.views import Scene
 from barsoom.rules.dice import spell_dice
@@ -37,7 +38,7 @@ def narrate(scene: Scene) -> list[Line]:
 def headline(scene: Scene) -> Message | None:
     """A few words that name the action, for the undo key."""
     if rolled := scene.rolled:
-        who = scene.cast[rolled.roll.pawn].name
+        who = scene.cast[rolled.roll.pawn].label
         return join(who, words.ROLLS[rolled.roll.kind], separator=", ")
     return main_line(scene)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from barsoom.base.message import Message, say
 from barsoom.chase import events as e
 from barsoom.chase.views import Scene
-from barsoom.rules.ruleset import spell_rule
+from barsoom.rules.ruleset import RULE_KEYS, spell_rule
 from barsoom.scenario.pawns import PAWN_KEYS, Character
 from barsoom.text import words
 
@@ -37,7 +37,7 @@ def tell_override(event: e.Event, scene: Scene) -> Message | None:
             return say(
                 "{who} {who:splits|split} up. The other half: {name}.",
                 who=cast[event.group],
-                name=event.pawn.name,
+                name=event.pawn.label,
             )
         case e.PawnRemoved():
             return say("{who} {who:leaves|leave} the chase.", who=cast[event.pawn])
@@ -56,13 +56,15 @@ def tell_override(event: e.Event, scene: Scene) -> Message | None:
         case e.RuleChanged():
             return say(
                 "The GM changes a rule: {key} = {value}.",
-                key=event.key,
+                key=RULE_KEYS.spelt(event.key),
                 value=spell_rule(event.rules, event.key),
             )
         case e.Amended():
             return say(
                 "The GM has amended a roll: {name}, {kind} ({when}).",
-                name=event.name,
+                name=next(
+                    (who.label for who in cast.values() if who.name == event.name), event.name
+                ),
                 kind=words.ROLLS[event.kind],
                 when=words.when("chase" if event.round else "learning", event.round),
             )
@@ -121,4 +123,4 @@ def _changed(event: e.PawnChanged) -> Message:
             "Secret target of {who} for {skill}: {rating}.", who=who, skill=skill, rating=rating
         )
     value = PAWN_KEYS[key].kind.show(getattr(pawn, key))
-    return say("{name}, {key}: {value}.", name=pawn.name, key=words.KEYS[key], value=value)
+    return say("{name}, {key}: {value}.", name=pawn.label, key=words.KEYS[key], value=value)

@@ -17,9 +17,11 @@ from barsoom.text.columns import columns
 from barsoom.text.language import Language
 
 
-def sheet(scenario: Scenario) -> dict[str, Any]:
+def sheet(scenario: Scenario, language: str = "en") -> dict[str, Any]:
     """The JSON of ``sheet``, on plain moss and with every ambush sprung."""
-    pawns = tuple(replace(pawn, joins=None) for pawn in scenario.pawns)
+    pawns = tuple(
+        replace(pawn, joins=None, name=pawn.label.text_in(language)) for pawn in scenario.pawns
+    )
     state = initial_state(replace(scenario, pawns=pawns), 0)
     return {"title": scenario.title, "pawns": [_pawn(state, pawn) for pawn in pawns]}
 
@@ -56,7 +58,7 @@ def _pace(state: State, pawn: Pawn) -> dict[str, Any]:
 
 def sheet_lines(scenario: Scenario, tr: Language) -> list[str]:
     lines = []
-    for pawn in sheet(scenario)["pawns"]:
+    for pawn in sheet(scenario, tr.code)["pawns"]:
         lines.append(tr(join(pawn["name"], words.SIDES[pawn["side"]], separator=" · ")))
         lines += [*(f"  {line}" for line in pawn_lines(pawn, tr)), ""]
     return [*lines, tr(say("Leaps are height × length. † Breath is tested every round."))]

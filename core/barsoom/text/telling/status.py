@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
-from barsoom.base.message import Message, Persona, join, say
+from barsoom.base.grammar import Bilingual, Persona
+from barsoom.base.message import Message, join, say
 from barsoom.base.reading import quoted
 from barsoom.chase.owed import Roll, Target
 from barsoom.chase.views import PawnView, View
 from barsoom.rules.harm import Meters
 from barsoom.rules.terrain import MOSS
 from barsoom.rules.zones import QUARRY_ZONE
-from barsoom.scenario.pawns import Character, Pawn, PawnId, speed_of
+from barsoom.scenario.pawns import PAWN_KEYS, Character, Pawn, PawnId, speed_of
 from barsoom.text import words
 from barsoom.text.telling.choices import choice_made
 from barsoom.text.telling.ground import course_lines, way_names
@@ -31,7 +32,7 @@ def roll_title(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
     parts = [words.ROLLS[roll.kind], *([words.GAITS[roll.gait]] if roll.gait else [])]
     if roll.kind == "learning" and roll.skill:
         parts = [say("learning {skill} ({n})", skill=words.SKILLS[roll.skill], n=roll.attempt + 1)]
-    return join(cast[roll.pawn].name, *parts, separator=" · ")
+    return join(cast[roll.pawn].label, *parts, separator=" · ")
 
 
 def prompt(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
@@ -55,7 +56,7 @@ def prompt(roll: Roll, cast: Mapping[PawnId, Persona]) -> Message:
 def choices_due(view: View, roll: Roll) -> list[Message]:
     """The choices that this roll will settle, with the lines that change them."""
     pawn = view.pawns[roll.pawn]
-    own, name = pawn.character, quoted(pawn.name)
+    own, name = pawn.character, Bilingual(*map(quoted, pawn.label))
     lines = []
     if view.awaits_way and view.stretch:
         ways = join(*way_names(view.stretch), separator=" | ")
@@ -64,12 +65,15 @@ def choices_due(view: View, roll: Roll) -> list[Message]:
         lines.append(say("For the choices of {who}: odds {name}", who=pawn.persona, name=name))
     if own and own.arriving and not own.careless:
         careful = say("{who} {who:is|are} careful.", who=pawn.persona)
-        line = f"set {name} careless true"
-        lines.append(say("{fact} If not: {line}", fact=careful, line=line))
+        lines.append(say("{fact} If not: set {name} careless true", fact=careful, name=name))
     if own and roll.kind == "learning" and roll.skill and roll.skill in own.secret_targets:
-        rating, line = own.secret_targets[roll.skill], f"set {name} {roll.skill}_target …"
         lines.append(
-            say("The secret target is {rating}. To change it: {line}", rating=rating, line=line)
+            say(
+                "The secret target is {rating}. To change it: set {name} {key} …",
+                rating=own.secret_targets[roll.skill],
+                name=name,
+                key=PAWN_KEYS.spelt(f"{roll.skill}_target"),
+            )
         )
     return lines
 
@@ -92,6 +96,8 @@ def fate(pawn: PawnView, view: View) -> Message:
     if lane.outcome == "caught":
         captor = next((each for each, zone in lane.zones.items() if zone == QUARRY_ZONE), None)
         by = view.pawns[captor].persona if captor else say("the pursuers")
+        if pawn.character and pawn.character.collapsed:
+            return say("{who} collapsed, and {who:was|were} taken by {by}.", who=who, by=by)
         if not lane.closed_in:
             return say("{who} {who:was|were} caught by {by} before the chase.", who=who, by=by)
         return say(
@@ -104,6 +110,12 @@ def fate(pawn: PawnView, view: View) -> Message:
         for pursuer, zone in lane.zones.items()
     ]
     return say("Behind {who}: {pursuers}.", who=who, pursuers=behind)
+
+
+def outcome_word(pawn: PawnView) -> Message:
+    assert pawn.lane and pawn.lane.outcome
+    down = pawn.lane.outcome == "caught" and pawn.character and pawn.character.collapsed
+    return say("collapsed") if down else words.OUTCOMES[pawn.lane.outcome]
 
 
 def condition(pawn: PawnView, view: View) -> Message:
@@ -148,7 +160,7 @@ def status(view: View) -> list[Message]:
 def ambush(pawn: Pawn) -> Message:
     return say(
         "In ambush: {name}, on zone {zone} in round {n}.",
-        name=pawn.name,
+        name=pawn.label,
         zone=pawn.zone,
         n=pawn.joins or 1,
     )
@@ -175,6 +187,7 @@ def _waiting_summary(pawn: Pawn, view: View) -> Json:
     gait = pawn.gait if isinstance(pawn, Character) and pawn.gait != "best" else "easy"
     return {
         "name": pawn.name,
+        "name_fr": pawn.name_fr or None,
         "side": pawn.side,
         **(pawn.meters or Meters())._asdict(),
         "outcome": None,
@@ -192,6 +205,7 @@ def _pawn_summary(pawn: PawnView, view: View) -> Json:
     own, lane = pawn.character, pawn.lane
     fields: Json = {
         "name": pawn.name,
+        "name_fr": pawn.label.french or None,
         "side": pawn.side,
         "exhaustion": own.meters.exhaustion if own else 0,
         "wounds": own.meters.wounds if own else 0,

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from barsoom.base.message import Message, Persona, join, say
+from barsoom.base.grammar import Persona
+from barsoom.base.message import Message, join, say
 from barsoom.chase.events import Rolled
 from barsoom.chase.owed import Roll, Target
 from barsoom.chase.views import Scene, View

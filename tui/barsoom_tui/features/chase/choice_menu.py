@@ -136,7 +136,7 @@ class ChoiceMenu(Menu):
         place = []
         if view.stretch:
             place = [place_name(view.stretch, view.round), what_it_does(view.stretch, view.rules)]
-        yield tr(join(view.pawns[self._page].name, *place[:1], separator=" · ")), "ink bold"
+        yield tr(join(view.pawns[self._page].label, *place[:1], separator=" · ")), "ink bold"
         offer = self._offers[self._at]
         yield tr(offer_effect(offer, view)), "bad" if offer.refusal else "ink"
         if view.pawns[self._page].lane and not self.viewer.may_see_odds(self._page):

@@ -12,6 +12,7 @@ from barsoom.rules.gaits import GaitChoice
 from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.columns import columns
+from barsoom.text.language import Language
 from barsoom.text.telling.figures import escape_chance
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.canvas import Span
@@ -25,12 +26,12 @@ def _characters(viewer: Viewer) -> list[PawnView]:
     return [pawn for pawn in pawns if pawn.character and viewer.seat.plays(pawn.id)]
 
 
-def _switch(viewer: Viewer, pawn: PawnView, key: str, now: bool, value: str) -> Item:
+def _switch(viewer: Viewer, tr: Language, pawn: PawnView, key: str, now: bool, value: str) -> Item:
     def change(flag: str) -> None:
         viewer.submit(SetKey(pawn.id, key, flag))
 
     mark = "●" if now else "○"
-    return turning(pawn.name, f"{mark} {value}", ("False", "True"), now, change)
+    return turning(tr(pawn.label), f"{mark} {value}", ("False", "True"), now, change)
 
 
 class ArrivalMenu(Menu):
@@ -64,7 +65,7 @@ class ArrivalMenu(Menu):
         for pawn in self._arriving():
             careless = bool(pawn.character and pawn.character.careless)
             value = words.caution(pawn.persona, careless)
-            items.append(_switch(self.viewer, pawn, "careless", careless, self.tr(value)))
+            items.append(_switch(self.viewer, self.tr, pawn, "careless", careless, self.tr(value)))
         return items
 
 
@@ -72,7 +73,14 @@ def own_dice_menu(chase: LivePage) -> Menu:
     def items() -> list[Item]:
         values = (say("the app rolls"), say("real dice"))
         return [
-            _switch(chase.viewer, pawn, "own_dice", pawn.own_dice, chase.tr(values[pawn.own_dice]))
+            _switch(
+                chase.viewer,
+                chase.tr,
+                pawn,
+                "own_dice",
+                pawn.own_dice,
+                chase.tr(values[pawn.own_dice]),
+            )
             for pawn in chase.viewer.view.pawns.values()
         ]
 
@@ -92,7 +100,7 @@ def lesson_menu(chase: LivePage) -> Choice:
     answers = [
         (text, partial(viewer.submit, Learn(pawn.id, each))) for each, text in lessons.items()
     ]
-    return Choice(join(pawn.name), answers)
+    return Choice(join(pawn.label), answers)
 
 
 class GaitMenu(Menu):
@@ -136,7 +144,7 @@ class GaitMenu(Menu):
             return []
         fixed = view.mid_round if pawn.side == "pursuers" else pawn.successes is not None
         when = say("From the next round on.") if fixed else say("From this round on.")
-        return [(self.tr(join(pawn.name, when, separator=" · ")), "ink bold")]
+        return [(self.tr(join(pawn.label, when, separator=" · ")), "ink bold")]
 
     def _items(self) -> Iterator[Item]:
         pawn, viewer, tr = self._pawn, self.viewer, self.tr

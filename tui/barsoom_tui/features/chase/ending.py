@@ -74,7 +74,7 @@ class Ending(Reader):
                 yield (tr(fate(pawn, view)), "good bold" if escaped else "bad bold")
                 yield (f"  {tr(condition(pawn, view))}", "ink")
             elif pawn.character:
-                yield (f"{pawn.name} · {tr(condition(pawn, view))}", "dim")
+                yield (f"{tr(pawn.label)} · {tr(condition(pawn, view))}", "dim")
         if swings := [line for pawn in view.side("pursued") for line in self._swing(pawn)]:
             yield from [BLANK, (tr(say("The chance of escape, round by round")), HEADING), *swings]
 
@@ -87,7 +87,7 @@ class Ending(Reader):
             steps[LONGEST_SWING // 2 : -LONGEST_SWING // 2] = ["…"]
         chart = sparkline([each.escape for each in swing.by_round[-40:]])
         chart *= self.app.paintbox.terminal.has_blocks
-        yield (f"{quarry.name}  {' → '.join(steps)}  {chart}", "accent")
+        yield (f"{tr(quarry.label)}  {' → '.join(steps)}  {chart}", "accent")
         if (jump := swing.decisive) and abs(jump.size) >= LEAST_DECISIVE:
             scene = self.viewer.scene(jump.roll)
             text = say(

@@ -83,7 +83,7 @@ class OddsReader(Reader):
         elif allowed and not viewer.odds_faults():
             yield (tr(words.WORKING), "dim")
         for quarry, fault in viewer.odds_faults().items():
-            yield (tr(join(viewer.view.pawns[quarry].name, fault, separator=": ")), "bad")
+            yield (tr(join(viewer.view.pawns[quarry].label, fault, separator=": ")), "bad")
         if self.chase.is_gm and (
             viewer.view.has_choices or viewer.view.rules.odds_for != "everyone"
         ):
@@ -94,7 +94,11 @@ class OddsReader(Reader):
         yield from inked(dict.fromkeys(reasons), "gm")
         for now, best in details.charts if allowed and details else ():
             if best.best:
-                yield from [BLANK, (now.name, HEADING), *inked(map(tr, best_summary(best.best)))]
+                yield from [
+                    BLANK,
+                    (tr(now.label), HEADING),
+                    *inked(map(tr, best_summary(best.best))),
+                ]
             yield from inked(lane_charts(now, tr))
 
 

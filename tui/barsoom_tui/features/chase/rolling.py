@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
 
-from barsoom.base.message import Message, Persona, join, say
+from barsoom.base.grammar import Persona
+from barsoom.base.message import Message, join, say
 from barsoom.chase.owed import Roll
 from barsoom.scenario.pawns import MAX_NAME, PawnId
 from barsoom.session.viewer import Viewer
@@ -77,12 +78,19 @@ def _pending(viewer: Viewer, tr: Language, width: int) -> str:
         return tr(words.THINKING)
     # Names are cut before the test or its target is.
     casts = (
-        {pawn: who._replace(name=fit(who.name, room)) for pawn, who in view.cast.items()}
+        {
+            pawn: who._replace(name=fit(tr(who.label), room), french="")
+            for pawn, who in view.cast.items()
+        }
         for room in (MAX_NAME, 12, 4)
     )
     wordings = (tr(wording) for cast in casts for wording in _wordings(roll, cast))
     targets = "/".join(str(target.total) for target in roll.targets) or "?"
-    brief = (fit(view.cast[roll.pawn].name, 8), words.ROLLS[roll.kind], f"{roll.dice}d ≥ {targets}")
+    brief = (
+        fit(tr(view.cast[roll.pawn].label), 8),
+        words.ROLLS[roll.kind],
+        f"{roll.dice}d ≥ {targets}",
+    )
     shortest = tr(join(*brief, separator=" · "))
     return next((text for text in wordings if cell_len(text) <= width), shortest)
 

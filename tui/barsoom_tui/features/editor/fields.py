@@ -50,7 +50,7 @@ class Fields:
         except BarsoomError as error:
             return inked(map(self.tr, error.problems), "bad")
         if isinstance(self.subject, int):
-            return inked(pawn_lines(sheet(scenario)["pawns"][self.subject], self.tr))
+            return inked(pawn_lines(sheet(scenario, self.tr.code)["pawns"][self.subject], self.tr))
         if isinstance(self.subject, Spot):
             stretch = scenario.course[self.subject.stretch]
             stretch = (stretch, *stretch.ways)[self.subject.way]

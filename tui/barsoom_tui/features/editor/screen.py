@@ -9,7 +9,8 @@ from textual.containers import Horizontal
 from textual.geometry import Offset
 
 from barsoom.base.errors import InvalidInputError
-from barsoom.base.message import Bilingual, Message, join, say
+from barsoom.base.grammar import Bilingual
+from barsoom.base.message import Message, join, say
 from barsoom.rules.ruleset import Ruleset
 from barsoom.scenario.keys import MAX_PAWNS
 from barsoom.scenario.pawn_key import Side

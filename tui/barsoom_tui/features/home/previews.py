@@ -17,7 +17,7 @@ def scenario_preview(scenario: Scenario, tr: Language) -> list[Span]:
     seen = view(state, secrets=False)
     rows = [
         (
-            pawn.name,
+            tr(pawn.label),
             pawn.speed,
             tr(words.GAITS[pawn.character.next_gait]) if pawn.character else "",
             tr(say("zone {n}", n=state.pawns[pawn.id].zone)) if pawn.side == "pursuers" else "",

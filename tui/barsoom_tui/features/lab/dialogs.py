@@ -73,7 +73,7 @@ class HeatMapDialog(_Study):
         self.map.cells = studies.grid(scenario, down, across, self._lane, self.working.note)
         caption = say(
             "Chance of escape of {name}. Rows: {down}. Columns: {across}.",
-            name=[pawn for pawn in scenario.pawns if pawn.side == "pursued"][self._lane].name,
+            name=[pawn for pawn in scenario.pawns if pawn.side == "pursued"][self._lane].label,
             down=down.name,
             across=across.name,
         )

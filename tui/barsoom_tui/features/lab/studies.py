@@ -36,7 +36,7 @@ def side_by_side(
     for a, b in zip(before, after, strict=True):
         chances = (brief_chance(a), brief_chance(b), points(b.escape - a.escape))
         chart = bar(b.escape, max(0, min(40, width - 44)))
-        rows.append([fit(a.name, max(10, width - 26)), *map(tr, chances), chart])
+        rows.append([fit(tr(a.label), max(10, width - 26)), *map(tr, chances), chart])
     a, b = before[lane], after[lane]
     figures = (
         (say("caught"), chance_in(a, a.caught), chance_in(b, b.caught)),
@@ -47,7 +47,7 @@ def side_by_side(
     )
     table = columns(rows + [[*map(tr, row), "", ""] for row in figures], right={1, 2, 3})
     lines = [(table[0], "dim"), *inked(table[1 : len(rows)], "accent bold")]
-    lines += [BLANK, (a.name, HEADING), *inked(table[len(rows) :])]
+    lines += [BLANK, (tr(a.label), HEADING), *inked(table[len(rows) :])]
     lines += inked(map(tr, best_summary(b.best) if b.best else ()), "gm")
     lines += [BLANK, (tr(say("How it ends")), HEADING), *_endings(a, b, tr)]
     for title, shares in (
@@ -90,7 +90,7 @@ def even_chance(scenario: Scenario, knob: Knob, lane: int, tr: Language) -> tupl
     even = min(found, key=lambda value: abs(found[value].escape - 0.5))
     verdict = say(
         "Nearest to an even chance for {name}: {knob} = {value}, with {chance}.",
-        name=found[even].name,
+        name=found[even].label,
         knob=knob.name,
         value=knob.told(even),
         chance=escape_chance(found[even]),

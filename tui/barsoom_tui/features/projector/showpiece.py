@@ -7,6 +7,7 @@ from barsoom.text.columns import wrap
 from barsoom.text.telling.figures import escape_chance
 from barsoom.text.telling.lines import Line
 from barsoom.text.telling.narration import verdict
+from barsoom.text.telling.status import outcome_word
 from barsoom_tui.board.dice import read_faces
 from barsoom_tui.board.faces import draw_dice
 from barsoom_tui.board.panel import BoardPanel
@@ -42,7 +43,7 @@ class BigRoll(Showpiece):
         large = canvas.height >= 13
         rows = letters.HEIGHT if large else 1
         title = join(
-            last.cast[rolled.roll.pawn].name, words.ROLLS[rolled.roll.kind], separator=", "
+            last.cast[rolled.roll.pawn].label, words.ROLLS[rolled.roll.kind], separator=", "
         )
         self.headline(canvas, 0, self.tr(title), "ink", large)
         dice = read_faces(rolled)
@@ -77,7 +78,7 @@ class Standings(Showpiece):
         for rank, index in enumerate(self.window(canvas, len(pawns), (canvas.height + 1) // pitch)):
             pawn, y = pawns[index], rank * pitch
             ink = "ink" if pawn.lane else "bad"
-            self.headline(canvas, y, pawn.name, ink, large, range(1, names))
+            self.headline(canvas, y, self.tr(pawn.label), ink, large, range(1, names))
             if standing := self._standing(pawn):
                 text, ink = standing
                 self.headline(canvas, y, self.tr(text), ink, large, range(names + 1, names + odds))
@@ -85,7 +86,7 @@ class Standings(Showpiece):
 
     def _standing(self, pawn: PawnView) -> tuple[Message, str] | None:
         if pawn.lane and (outcome := pawn.lane.outcome):
-            return words.OUTCOMES[outcome], "good" if outcome == "escaped" else "bad"
+            return outcome_word(pawn), "good" if outcome == "escaped" else "bad"
         odds = self.board.odds.get(pawn.id)
         return (escape_chance(odds, 0), "accent") if odds else None
 
