@@ -25,13 +25,14 @@ class Bilingual(NamedTuple):
 
 
 class Persona(NamedTuple):
-    """A pawn, or several ``members`` that one sentence speaks of."""
+    """A pawn, or several ``members``. A subject that was ``just_named`` becomes a pronoun."""
 
     name: str
     gender: str | None = None
     plural: bool = False
     french: str = ""
     members: tuple["Persona", ...] = ()
+    just_named: bool = False
 
     @property
     def label(self) -> Bilingual:
@@ -75,6 +76,12 @@ def agree(value: object, forms: list[str], language: str) -> str:
 
 
 def mention(who: Persona, preposition: str, language: str, opens_sentence: bool) -> str:
+    if who.just_named and (who.plural or who.gender):
+        pronouns = (
+            ["il", "elle", "ils", "elles"] if language == "fr" else ["he", "she", "they", "they"]
+        )
+        pronoun = agree(who, pronouns, language)
+        return pronoun.capitalize() if opens_sentence else pronoun
     if who.members:
         *firsts, last = (
             mention(each, preposition, language, opens_sentence and not at)

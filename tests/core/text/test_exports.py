@@ -23,7 +23,8 @@ def learnt_against(target):
 def test_chases_that_differ_only_in_secrets_export_alike_unless_asked(kind):
     low, high = learnt_against("3.4"), learnt_against("3.6")
     assert export(low, kind) == export(high, kind)
-    assert export(low, kind, secrets=True) != export(high, kind, secrets=True)
+    alike = export(low, kind, secrets=True) == export(high, kind, secrets=True)
+    assert alike == (kind == "story")
 
 
 def test_the_csv_has_every_roll_and_no_formula():

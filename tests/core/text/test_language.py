@@ -81,7 +81,7 @@ def test_the_language_of_a_locale(environment, code):
     ],
 )
 def test_french_articles_contract_and_elide_with_any_name(name, subject, of, to):
-    who = Game(pursuers=[GWORLS | {"name": name}]).table.state.pawns[2].persona
+    who = Game([KICKAHA], [GWORLS | {"name": name}]).table.state.pawns[2].persona
     sentence = Message("{who} {who:court|courent}, {who:de}, {who:à}", {"who": who})
     assert language("fr")(sentence) == f"{subject}, {of}, {to}"
 

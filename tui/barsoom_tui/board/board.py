@@ -11,8 +11,9 @@ from barsoom.chase.views import Scene
 from barsoom.odds.results import LaneOdds
 from barsoom.scenario.pawns import PawnId
 from barsoom.session.viewer import Viewer
+from barsoom.text.story.tale import paragraphs_backwards
 from barsoom.text.telling.lines import Line
-from barsoom.text.telling.narration import narrate
+from barsoom.text.telling.narration import main_line
 
 
 class Passage(NamedTuple):
@@ -61,10 +62,18 @@ class Board:
             lines = partial(self._viewer.log_entry, moment.depth)
             yield Passage(moment, moment.before.under_way, not moment.depth, lines)
 
-    def last_words(self) -> Line | None:
-        told = (narrate(self._viewer.scene(moment)) for moment in self._moments())
-        said = (line for lines in told for line in reversed(lines) if line.tone != "heading")
-        return next(said, None)
+    def paragraphs(self) -> Iterator[Message]:
+        """The story, the newest round first."""
+        path = self._viewer.table.history.path
+        return paragraphs_backwards(
+            path if self._moment is path[-1] else path[: self._moment.depth + 1]
+        )
+
+    def last_choice(self) -> Message | None:
+        """What the latest action chose or changed, if it was no roll."""
+        if self._moment.rolled or not self._moment.depth:
+            return None
+        return main_line(self._viewer.scene(self._moment))
 
     def _moments(self) -> Iterator[Moment]:
         path = self._viewer.table.history.path

@@ -16,6 +16,7 @@ class LogPanel(BoardPanel):
 
     def __init__(self) -> None:
         super().__init__()
+        self.as_story = False
         self._setting: object = None
         self._newest: object = None
         self._told: dict[object, list[Span]] = {}
@@ -27,27 +28,40 @@ class LogPanel(BoardPanel):
         if board.bookmark is not self._newest:
             self._newest, self.first_row = board.bookmark, 0
         back = max(0, -self.first_row)
-        rows: list[Span] = []
-        told = {}
-        for passage in board.passages():
-            known = self._told.get(passage.bookmark) if passage.settled else None
-            rows[:0] = told[passage.bookmark] = known or self._tell(passage, width)
-            if len(rows) >= room + back:
-                break
-        self._told = told
+        rows = (self._story if self.as_story else self._ledger)(width, room + back)
         back = min(back, max(0, len(rows) - room))
         self.first_row = -back
-        canvas.frame(self.tr(say("Log")), self.pointed_at)
+        canvas.frame(self.tr(say("Story") if self.as_story else say("Log")), self.pointed_at)
         for y, row in enumerate(rows[max(0, len(rows) - back - room) : len(rows) - back], 1):
             canvas.write(2, y, [row], canvas.width - 2)
         if back:
             canvas.put_right(canvas.width - 2, canvas.height - 1, f" ▼{back} ", "accent")
 
-    def _tell(self, passage: Passage, width: int) -> list[Span]:
+    def _ledger(self, width: int, wanted: int) -> list[Span]:
         rows: list[Span] = []
-        if passage.opens_the_log:
-            description = self.board.description(self.tr.code)
-            rows = inked(wrap(" ".join(description.split()), width), "dim") if description else []
+        told = {}
+        for passage in self.board.passages():
+            known = self._told.get(passage.bookmark) if passage.settled else None
+            rows[:0] = told[passage.bookmark] = known or self._tell(passage, width)
+            if len(rows) >= wanted:
+                break
+        self._told = told
+        return rows
+
+    def _story(self, width: int, wanted: int) -> list[Span]:
+        rows: list[Span] = []
+        for paragraph in self.board.paragraphs():
+            rows[:0] = inked(wrap(f"  {self.tr(paragraph)}", width), "dim" if rows else "ink")
+            if len(rows) >= wanted:
+                return rows
+        return self._description(width) + rows
+
+    def _description(self, width: int) -> list[Span]:
+        description = " ".join(self.board.description(self.tr.code).split())
+        return inked(wrap(description, width), "dim") if description else []
+
+    def _tell(self, passage: Passage, width: int) -> list[Span]:
+        rows = self._description(width) if passage.opens_the_log else []
         for line in passage.lines():
             text = self.tr(line.text)
             text = (

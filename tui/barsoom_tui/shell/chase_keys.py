@@ -31,6 +31,7 @@ CHASE_KEYS: Mapping[str, ChaseKey] = {
     "autoplay": ChaseKey("a", say("autoplay"), say("Turn autoplay on or off")),
     "others": ChaseKey("x f2", say("others"), say("Roll for the pawns that no player holds"), True),
     "hold": ChaseKey("z f3", say("hold"), say("Hold the players' rolls, or let them go"), True),
+    "story": ChaseKey("j f4", say("story"), say("Switch the log between dice and story"), True),
     "redo": ChaseKey("y", say("redo"), say("Put back what was undone")),
     "hide": ChaseKey("h", say("hide"), say("Hide or show the GM's secrets")),
     "timeline": ChaseKey("t", say("timeline"), say("Step through the chase, rewind or branch")),

@@ -31,6 +31,7 @@ from barsoom_tui.shell.kept_tables import table_that_played
 _WATCHING = (
     "why",
     "odds",
+    "story",
     "timeline",
     "rules",
     "projector",
@@ -135,6 +136,7 @@ class ChaseScreen(LivePage):
             "redo": lambda: submit(Redo()),
             "autoplay": self._toggle_autoplay,
             "hide": self._toggle_secrets,
+            "story": self._toggle_story,
             "next_pawn": lambda: self.viewer.choose_next(1),
             "language": self.app.switch_language,
             "quit": self.quit,
@@ -227,6 +229,9 @@ class ChaseScreen(LivePage):
     def _toggle_secrets(self) -> None:
         self.viewer.hide(not self.viewer.hidden)
         self.prompt.tell(words.SECRETS_HIDDEN if self.viewer.hidden else words.SECRETS_SHOWN)
+
+    def _toggle_story(self) -> None:
+        self.story.as_story, self.story.first_row = not self.story.as_story, 0
 
     def _toggle_autoplay(self) -> None:
         if self._autoplay:

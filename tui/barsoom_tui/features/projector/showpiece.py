@@ -1,5 +1,7 @@
 """The projector's panels, to be read from across a room."""
 
+import re
+
 from barsoom.base.message import Message, join, say
 from barsoom.chase.views import PawnView
 from barsoom.text import words
@@ -112,14 +114,19 @@ class Standings(Showpiece):
 
 
 class Commentary(BoardPanel):
-    """The last thing worth saying."""
+    """The story of the latest round, or a choice that has just been made."""
 
     PAPER = "bar"
 
     def draw(self, canvas: Canvas) -> None:
-        line = self.board.last_words()
-        text = self.tr(line.text) if line else self.screen.chase_title()
-        ink = TONES[line.tone] if line else "ink"
-        rows = wrap(text, canvas.width - 2)[: canvas.height]
-        for y, row in enumerate(rows, (canvas.height - len(rows)) // 2):
-            canvas.put_centred(canvas.width // 2, y, row, f"{ink} bold")
+        told = self.board.last_choice() or next(self.board.paragraphs(), None)
+        text = self.tr(told) if told else self.screen.chase_title()
+        # What mattered most comes first, so a sentence that does not fit is the least loss.
+        sentences = re.split(r"(?<=[.!]) ", text)
+        while (
+            len(rows := wrap(" ".join(sentences), canvas.width - 2)) > canvas.height
+            and sentences[1:]
+        ):
+            sentences.pop()
+        for y, row in enumerate(rows[: canvas.height], max(0, canvas.height - len(rows)) // 2):
+            canvas.put_centred(canvas.width // 2, y, row, "ink bold")

@@ -1,0 +1,168 @@
+"""What is worth telling of one round, from its public events."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from barsoom.chase import events as e
+from barsoom.chase.endings import ending_of
+from barsoom.chase.owed import Roll
+from barsoom.chase.views import View
+from barsoom.rules.terrain import Terrain, detour
+from barsoom.rules.zones import QUARRY_ZONE
+from barsoom.scenario.pawns import PawnId
+
+# From this weight up, a beat is always told.
+VITAL = 80
+_WEIGHTS = {
+    "ambush": 90, "drops": 80, "falls": 60, "crashes": 60, "sheds": 55, "carries": 50, "joins": 50,
+    "at_heels": 48, "sets_down": 45, "leaves": 45, "far_ahead": 44, "goes_round": 42, "gains": 40,
+    "pulls_away": 38, "helps": 34, "hinders": 34, "stumbles": 32, "clears": 31, "winded": 28,
+    "pushes": 27, "holds": 18, "improves": 12,
+}  # fmt: skip
+_ENDING, _GROUND, _GAIT = 100, 29, 20
+
+
+class Beat(NamedTuple):
+    """``kind`` is a key of WORDINGS."""
+
+    kind: str
+    weight: int
+    who: tuple[PawnId, ...]
+    them: tuple[PawnId, ...] = ()
+
+
+def round_beats(events: Sequence[e.Event], start: View, terrain: Terrain) -> list[Beat]:
+    """``start`` is the board as the round began. An ending says all there is of its quarry."""
+    endings = list(_endings(events))
+    ended = {beat.who[0] for beat in endings}
+    others = (*_deeds(events, start, terrain), *_gaps(events, start))
+    beats = [*endings, *(beat for beat in others if beat.who[0] not in ended)]
+    # The two sides never share a sentence.
+    chasing = [beat for beat in beats if beat.who[0] in start.pursuers]
+    return _merged([beat for beat in beats if beat not in chasing]) + _merged(chasing)
+
+
+def prologue_beats(events: Sequence[e.Event], over: bool) -> list[Beat]:
+    """Those of the arrival and the learning. Until that is ``over``, nobody has failed to learn."""
+    rolls = [event.roll for event in events if isinstance(event, e.Rolled)]
+    learnt = {ev.pawn for ev in events if isinstance(ev, e.Trained) and ev.mastery != "untrained"}
+    fallen = {ev.fall.pawn for ev in events if isinstance(ev, e.Fell)}
+    beats = [
+        Beat("launched", VITAL + 1, (roll.pawn,))
+        for roll in rolls
+        if roll.fall and roll.fall.cause == "arrival"
+    ]
+    for pawn in dict.fromkeys(roll.pawn for roll in rolls if roll.kind == "learning"):
+        if pawn in learnt:
+            beats.append(Beat("learns_hard" if pawn in fallen else "learns", VITAL, (pawn,)))
+        elif over:
+            beats.append(Beat("struggles", VITAL, (pawn,)))
+    return _merged([*beats, *_endings(events)])
+
+
+def _beat(kind: str, who: PawnId, *them: PawnId) -> Beat:
+    return Beat(kind, _WEIGHTS[kind], (who,), them)
+
+
+def _endings(events: Sequence[e.Event]) -> Iterator[Beat]:
+    closings: dict[PawnId, e.LaneClosed] = {}
+    for event in events:
+        if isinstance(event, e.LaneClosed):
+            closings[event.quarry] = event
+        elif isinstance(event, e.LaneReopened):
+            closings.pop(event.quarry, None)
+    down = {event.pawn for event in events if isinstance(event, e.Harmed) and event.collapsed}
+    detoured = {event.pawn for event in events if isinstance(event, e.WentRound)}
+    for quarry, closing in closings.items():
+        kind = ending_of(closing.outcome, closing.cause, quarry in down)
+        if kind == "gm":
+            kind = "taken" if closing.outcome == "caught" else "spared"
+        elif kind == "lost_ground" and quarry in detoured:
+            kind = "cut_off"
+        captor = () if closing.captor is None else (closing.captor,)
+        yield Beat(kind, _ENDING + len(captor), (quarry,), captor)
+
+
+def _deeds(events: Sequence[e.Event], start: View, terrain: Terrain) -> Iterator[Beat]:
+    fallen = {event.fall.pawn for event in events if isinstance(event, e.Fell)}
+    aims = {event.pawn: event.aim for event in events if isinstance(event, e.TacticDeclared)}
+    for event in events:
+        match event:
+            case e.Rolled(roll=roll) if roll.kind == "pace":
+                yield from _running(roll, aims.get(roll.pawn), start, terrain)
+            case e.Rolled(roll=roll) if roll.kind == "breath" and not event.passed:
+                yield _beat("winded", roll.pawn)
+            case e.Fell(fall=fall):
+                yield _beat("falls" if fall.cause == "leap" else "crashes", fall.pawn)
+            case e.LostGround() if event.pawn not in fallen:
+                yield _beat("stumbles", event.pawn)
+            case e.Harmed(collapsed=True):
+                yield _beat("drops", event.pawn)
+            case e.Trained() if event.mastery != "untrained" and event.pawn not in start.pursuers:
+                yield _beat("improves", event.pawn)
+            case e.WentRound():
+                yield _beat("goes_round", event.pawn)
+            case e.Appeared() | e.PawnAdded():
+                yield _beat("ambush" if isinstance(event, e.Appeared) else "joins", event.pawn.id)
+            case e.PawnRemoved():
+                yield _beat("leaves", event.pawn)
+            case e.PickedUp() | e.SetDown():
+                kind = "carries" if isinstance(event, e.PickedUp) else "sets_down"
+                yield _beat(kind, event.carrier, event.passenger)
+
+
+def _running(roll: Roll, aim: PawnId | None, start: View, terrain: Terrain) -> Iterator[Beat]:
+    tactics = dict(roll.tactics)
+    if "push" in tactics:
+        yield _beat("pushes", roll.pawn)
+    elif aim is not None and tactics.keys() & {"help", "hinder"}:
+        yield _beat("helps" if "help" in tactics else "hinders", roll.pawn, aim)
+    pawn = start.pawns.get(roll.pawn)
+    if not pawn or pawn.side != "pursued":
+        return
+    if not roll.gait or not pawn.character:
+        yield Beat("runs", _GAIT, (roll.pawn,))
+    elif terrain.gap:
+        stride = pawn.character.strides.get(roll.gait)
+        if not detour(stride and stride.length, terrain, start.rules):
+            yield _beat("clears", roll.pawn)
+    elif terrain.ceiling:
+        yield Beat("ducks", _GROUND, (roll.pawn,))
+    else:
+        felt = ("wind",) if roll.gait == "fly" else ("rough", "steep")
+        feature = max(felt, key=lambda each: getattr(terrain, each))
+        marked = getattr(terrain, feature)
+        kind = f"{roll.gait}_{feature}" if marked else roll.gait
+        yield Beat(kind, _GROUND if marked else _GAIT, (roll.pawn,))
+
+
+def _gaps(events: Sequence[e.Event], start: View) -> Iterator[Beat]:
+    """How each lane stands once the pace is settled, told of its nearest pursuer."""
+    moves = [event for event in events if isinstance(event, e.Moved)]
+    paced = {ev.roll.pawn for ev in events if isinstance(ev, e.Rolled) and ev.roll.kind == "pace"}
+    lost = start.rules.lost_zone
+    for pawn in start.side("pursued"):
+        assert pawn.lane
+        before: Mapping[PawnId, int] = {p: z for p, z in pawn.lane.zones.items() if z < lost}
+        after = {**before, **{move.pursuer: move.zone for move in moves if move.quarry == pawn.id}}
+        if pawn.lane.outcome or not before or not paced >= {pawn.id, *before}:
+            continue
+        if shed := [each for each in before if after[each] >= lost]:
+            yield _beat("sheds", pawn.id, *shed)
+        nearest = min(before, key=after.__getitem__)
+        was, now = before[nearest], after[nearest]
+        if now == QUARRY_ZONE + 1:
+            yield _beat("at_heels", pawn.id, nearest)
+        elif was < now < lost:
+            yield _beat("far_ahead" if now == lost - 1 else "pulls_away", pawn.id, nearest)
+        elif now < lost:
+            yield _beat("holds" if now == was else "gains", pawn.id, nearest)
+
+
+def _merged(beats: Sequence[Beat]) -> list[Beat]:
+    """Pawns that do the same, to the same others, share one beat."""
+    alike: dict[Beat, list[PawnId]] = defaultdict(list)
+    for beat in dict.fromkeys(beats):
+        alike[beat._replace(who=())] += beat.who
+    return [beat._replace(who=tuple(who)) for beat, who in alike.items()]

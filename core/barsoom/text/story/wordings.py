@@ -1,0 +1,206 @@
+"""The sentences of the story. Those of each kind say the same, and take turns."""
+
+from collections.abc import Mapping
+
+from barsoom.base.message import Message, say
+
+# In the order in which things happen in a round.
+WORDINGS: Mapping[str, tuple[Message, ...]] = {
+    "ambush": (
+        say("Without warning {who} {who:bursts|burst} from hiding!"),
+        say("It is a trap: {who} {who:was|were} lying in wait!"),
+        say("Suddenly {who} {who:springs|spring} out to join the hunt!"),
+    ),
+    "joins": (say("Now {who} {who:joins|join} the chase."),),
+    "leaves": (say("Here {who} {who:drops|drop} out of the chase."),),
+    "carries": (
+        say("{who} {who:swoops|swoop} down and {who:snatches|snatch} up {them}."),
+        say("{who} {who:lifts|lift} {them} off the ground."),
+    ),
+    "sets_down": (say("{who} {who:lets|let} {them} back down."),),
+    "runs": (
+        say("{who} {who:runs|run} on."),
+        say("{who} {who:keeps|keep} up the pace."),
+    ),
+    "easy": (
+        say("{who} {who:lopes|lope} along in easy bounds."),
+        say("{who} {who:keeps|keep} to short, sure leaps."),
+        say("{who} {who:skims|skim} the ground, saving breath."),
+    ),
+    "great": (
+        say("{who} {who:soars|soar} in great arcs under the green sky."),
+        say("{who} {who:devours|devour} the ground in huge bounds."),
+        say("{who} {who:leaps|leap} higher than any tree."),
+    ),
+    "fly": (
+        say("{who} {who:glides|glide} high overhead."),
+        say("{who} {who:sweeps|sweep} on with slow wingbeats."),
+        say("{who} {who:rides|ride} the thin air."),
+    ),
+    "easy_rough": (
+        say("{who} {who:picks|pick} a careful way over the broken ground."),
+        say("{who} {who:hops|hop} from one safe foothold to the next."),
+    ),
+    "great_rough": (
+        say("{who} {who:hurtles|hurtle} blindly over the broken ground."),
+        say("{who} {who:gambles|gamble} on great leaps, with nowhere safe to land."),
+    ),
+    "easy_steep": (
+        say("{who} {who:takes|take} the climb at a steady pace."),
+        say("{who} {who:toils|toil} upward in short hops."),
+    ),
+    "great_steep": (
+        say("{who} {who:storms|storm} the slope in great bounds."),
+        say("{who} {who:flings|fling} everything into the climb."),
+    ),
+    "fly_wind": (
+        say("{who} {who:fights|fight} the gusts on straining wings."),
+        say("{who} {who:pitches|pitch} and {who:rolls|roll} in the wind."),
+    ),
+    "ducks": (
+        say("{who} {who:keeps|keep} low, with no room overhead."),
+        say("{who} {who:ducks|duck} and {who:weaves|weave} through the half-light."),
+    ),
+    "clears": (
+        say("{who} {who:sails|sail} clean across the gulf."),
+        say(
+            "For one long moment {who} {who:hangs|hang} over the void, then the far side is there."
+        ),
+    ),
+    "pushes": (
+        say("{who} {who:finds|find} a burst of speed, and will pay for it."),
+        say("{who} {who:holds|hold} nothing back."),
+        say("{who} {who:sprints|sprint} flat out."),
+    ),
+    "helps": (
+        say("{who} {who:slows|slow} to haul {them} along."),
+        say("{who} {who:hangs|hang} back to help {them}."),
+    ),
+    "hinders": (
+        say("{who} {who:turns|turn} to harry {them}."),
+        say("{who} {who:gets|get} in the way of {them}."),
+    ),
+    "goes_round": (
+        say("{who} {who:pulls|pull} up at the brink, and must go round."),
+        say("{who} cannot jump so far, and {who:takes|take} the long way."),
+    ),
+    "winded": (
+        say("{who} {who:is|are} gasping for air."),
+        say("{who} {who:begins|begin} to flag."),
+        say("{who} {who:runs|run} on burning lungs."),
+    ),
+    "stumbles": (
+        say("{who} {who:lands|land} badly, and {who:loses|lose} a stride."),
+        say("{who} {who:staggers|stagger}, and only just {who:recovers|recover}."),
+    ),
+    "falls": (
+        say("{who} {who:goes|go} down, head over heels."),
+        say("{who} {who:misses|miss} a landing and {who:slams|slam} into the ground."),
+        say("{who} {who:sprawls|sprawl} full length."),
+    ),
+    "crashes": (
+        say("{who} {who:drops|drop} out of the sky."),
+        say("One wingbeat too many, and {who} {who:ploughs|plough} into the ground."),
+    ),
+    "drops": (
+        say("{who} {who:sinks|sink} to the ground, and can go no further."),
+        say("{who} {who:has|have} nothing left, and {who:stays|stay} down."),
+    ),
+    "improves": (
+        say("{who} {who:is|are} getting the knack of this moon."),
+        say("{who} {who:moves|move} more surely with every moment."),
+    ),
+    "holds": (
+        say("{them} {them:hangs|hang} on behind {who}, no nearer and no farther."),
+        say("{them} {them:matches|match} {who} stride for stride."),
+        say("{them} {them:gives|give} {who} no respite."),
+    ),
+    "gains": (
+        say("{them} {them:is|are} gaining on {who}."),
+        say("{them} {them:looms|loom} larger behind {who}."),
+        say("{them} {them:eats|eat} into the lead of {who}."),
+    ),
+    "at_heels": (
+        say("{them} {them:is|are} right on the heels of {who}!"),
+        say("{them} can almost touch {who}!"),
+        say("{them} {them:is|are} one bound behind {who}!"),
+    ),
+    "pulls_away": (
+        say("{who} {who:draws|draw} ahead of {them}."),
+        say("{who} {who:wins|win} a little room from {them}."),
+        say("{who} {who:stretches|stretch} the lead over {them}."),
+    ),
+    "far_ahead": (
+        say("{who} {who:leaves|leave} {them} far behind."),
+        say("Looking back, {who} can barely make out {them}."),
+    ),
+    "sheds": (
+        say("{who} {who:has|have} seen the last of {them}."),
+        say("{who} {who:loses|lose} {them} for good."),
+    ),
+    "overtaken": (
+        say("{them} {them:runs|run} {who} down!"),
+        say("In one last rush, {them} {them:seizes|seize} {who}!"),
+        say("{them} {them:is|are} simply too fast, and {them:takes|take} {who}!"),
+    ),
+    "lost_ground": (
+        say("One false move is enough: {them} {them:falls|fall} upon {who}!"),
+        say("A moment of lost balance, and {them} {them:has|have} {who}!"),
+    ),
+    "cut_off": (
+        say("The detour is too long: {them} {them:cuts|cut} {who} off at the brink!"),
+        say("There is no way across in time, and {them} {them:corners|corner} {who}!"),
+    ),
+    "collapsed": (
+        say("{who} {who:collapses|collapse}, and {them} {them:has|have} only to stoop."),
+        say("{who} {who:falls|fall} senseless, at the mercy of {them}."),
+    ),
+    "found": (
+        say("{who} {who:dives|dive} for cover, but {them} {them:is|are} not fooled!"),
+        say("{who} {who:hides|hide}, and one sound too many brings {them} straight there!"),
+    ),
+    "stood": (
+        say("{who} {who:turns|turn} to face {them}, so that the others may live!"),
+        say("{who} will run no more, and {who:bars|bar} the way to {them}!"),
+    ),
+    "taken": (say("In the end, {them} {them:lays|lay} hold of {who}."),),
+    "shaken_off": (
+        say("At last {who} {who:is|are} alone under the green sky: the hunt is lost!"),
+        say("{who} {who:vanishes|vanish} over the horizon, free!"),
+        say("{who} {who:looks|look} back, and nobody follows any more!"),
+    ),
+    "refuge": (
+        say("With one last effort, {who} {who:reaches|reach} the refuge!"),
+        say("The refuge at last: {who} {who:is|are} safe!"),
+        say("{who} {who:tumbles|tumble} into the refuge, out of reach!"),
+    ),
+    "hidden": (
+        say("{who} {who:melts|melt} into cover, and the hunt thunders past!"),
+        say("{who} {who:lies|lie} hidden without a breath, until all is quiet!"),
+    ),
+    "spared": (say("Somehow, {who} {who:slips|slip} away."),),
+    "launched": (
+        say(
+            "One careless step, and {who} {who:shoots|shoot} into the air: here a body weighs "
+            "almost nothing."
+        ),
+        say(
+            "{who} {who:strides|stride} out as at home, and {who:goes|go} cartwheeling into the"
+            " sky."
+        ),
+    ),
+    "learns": (
+        say("{who} soon {who:learns|learn} to move on this moon."),
+        say("{who} {who:takes|take} to the lightness at once."),
+    ),
+    "learns_hard": (
+        say("{who} {who:learns|learn} the hard way, bruise by bruise."),
+        say("After a tumble or two, {who} {who:finds|find} the trick of it."),
+    ),
+    "struggles": (
+        say("{who} {who:flounders|flounder}, and cannot get the hang of it."),
+        say("{who} {who:tries|try} and {who:tries|try}, and still {who:drifts|drift} like a leaf."),
+    ),
+}
+# In these the pursuers are the subject. In all others, a pronoun can stand for ``who``.
+THEY_ACT = ("holds", "gains", "at_heels", "overtaken", "lost_ground", "cut_off", "taken")
