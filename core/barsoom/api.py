@@ -136,6 +136,15 @@ def sweep(
     return _json(odds.sweep(scenario_of(scenario), GAITS.read(gait) if gait else None, grid))
 
 
+def review(chase: Chase, *, secrets: bool = False) -> Json:
+    """The JSON of ``barsoom review``."""
+    if not isinstance(chase, Chase):
+        raise InvalidInputError(
+            say("“{value}” is not a chase. Use Chase.open.", value=quote(chase))
+        )
+    return _json(odds.review(chase._table.history.path, secrets))
+
+
 def vary(scenario: Source, changes: Mapping[str, object]) -> Scenario:
     """A changed copy. ``changes`` is like ``{"Issia.strength": "3.6"}``."""
     return variants.vary(scenario_of(scenario), by_path(changes))

@@ -1,7 +1,7 @@
 """The figures that a table shows while it plays, and its look back at the end."""
 
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import groupby
 
 from barsoom.chase.decide import decide
 from barsoom.chase.events import GaitFixed
@@ -12,7 +12,7 @@ from barsoom.chase.state import State
 from barsoom.chase.views import without_ambushes
 from barsoom.odds.lanes import lane_odds
 from barsoom.odds.position import is_free, with_gait
-from barsoom.odds.results import Depth, Jump, LaneOdds, LiveOdds, Swing
+from barsoom.odds.results import Depth, LaneOdds, LiveOdds
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.pawns import Character, PawnId
 
@@ -48,30 +48,9 @@ def best_from_next_round(state: State) -> State:
     return with_gait(replay(state, fixed), "best")
 
 
-def swing(moments: Iterable[Moment], quarry: PawnId, secrets: bool) -> Swing:
-    """The decisive roll is the one that moved the odds most towards the ending."""
-    steps = [
-        (
-            moment,
-            lane_odds(
-                moment.state if secrets else without_ambushes(moment.state),
-                moment.state.pawns[quarry],
-            ),
-        )
-        for moment in moments
-        if quarry in moment.state.pawns
-    ]
-    by_round: dict[int, LaneOdds] = {}
-    for moment, odds in steps:
-        by_round.setdefault(moment.state.round, odds)
-    if not steps:
-        return Swing([], None)
-    last = steps[-1][1]
-    towards = 1 if last.escape >= 0.5 else -1
-    jumps = [
-        Jump(moment, before, after)
-        for (previous, before), (moment, after) in pairwise(steps)
-        if moment.rolled and moment.depth == previous.depth + 1
-    ]
-    decisive = max(jumps, key=lambda jump: towards * jump.size, default=None)
-    return Swing([*by_round.values(), last], decisive)
+def swing(moments: Sequence[Moment], quarry: PawnId, secrets: bool) -> list[LaneOdds]:
+    """A lane's odds as each round starts, and at the end."""
+    states = [moment.state for moment in moments if quarry in moment.state.pawns]
+    firsts = [next(same) for _, same in groupby(states, lambda state: state.round)]
+    seen = (each if secrets else without_ambushes(each) for each in (*firsts, *states[-1:]))
+    return [lane_odds(state, state.pawns[quarry]) for state in seen]

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from barsoom.base.grammar import Bilingual
 from barsoom.base.reading import Vocabulary
-from barsoom.chase.history import Moment
 from barsoom.chase.state import State
 from barsoom.rules.gaits import GaitChoice
+from barsoom.rules.zones import Outcome
 from barsoom.scenario.scenario import Scenario
 
 Engine = Literal["fast", "events"]
@@ -84,21 +84,50 @@ class LiveOdds(NamedTuple):
     by_gait: Mapping[GaitChoice, LaneOdds]
 
 
-class Jump(NamedTuple):
-    roll: Moment
-    before: LaneOdds
-    after: LaneOdds
+class Mistake(Struct, frozen=True):
+    """What a quarry ``took`` in a round and what was ``better``, spelt as by ``spell_option``."""
 
-    @property
-    def size(self) -> float:
-        return self.after.escape - self.before.escape
+    round: int
+    cost: float
+    took: str
+    better: str
 
 
-class Swing(NamedTuple):
-    """A lane's chance of escape at the start of each round and at the end, and its largest jump."""
+class Stroke(Struct, frozen=True):
+    """A roll, and what it added to a lane's chance. Before the chase, the round is 0."""
 
-    by_round: list[LaneOdds]
-    decisive: Jump | None
+    round: int
+    pawn: str
+    roll: str
+    dice: str
+    change: float
+
+
+class LaneReview(_Lane, frozen=True, kw_only=True):
+    """``choices``, ``luck`` and ``others`` add up to ``end - start``. A secret lane has none."""
+
+    outcome: Outcome | None
+    exact: bool | None = None
+    start: float | None = None
+    end: float | None = None
+    lowest: float | None = None
+    choices: float | None = None
+    luck: float | None = None
+    others: float | None = None
+    costliest: Mistake | None = None
+    luckiest: Stroke | None = None
+    unluckiest: Stroke | None = None
+
+
+class Review(Struct, frozen=True):
+    lanes: list[LaneReview]
+
+
+def spell_option(gait: str, tactic: str | None) -> str:
+    """Such as ``great``, ``great+push`` or ``hide``."""
+    if tactic == "hide":
+        return tactic
+    return f"{gait}+push" if tactic == "push" else gait
 
 
 class Point(Struct, frozen=True):

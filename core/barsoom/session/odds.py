@@ -4,7 +4,7 @@ A command or a program just calls them. At a table they go through ``odds_thread
 numpy only when it is called, which keeps it out of the first frame.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from barsoom.chase.events import GaitAdvised
@@ -19,10 +19,10 @@ from barsoom.odds.results import (
     LaneOdds,
     LiveOdds,
     Odds,
+    Review,
     Sample,
     Sensitivity,
     Sweep,
-    Swing,
 )
 from barsoom.odds.situation import Policy
 from barsoom.rules.gaits import GaitChoice
@@ -71,10 +71,16 @@ def live(state: State, quarry: PawnId, gaits: bool, depth: Depth = "chances") ->
     return live_odds(state, quarry, gaits, depth)
 
 
-def swing(moments: Iterable[Moment], quarry: PawnId, secrets: bool) -> Swing:
+def swing(moments: Sequence[Moment], quarry: PawnId, secrets: bool) -> list[LaneOdds]:
     from barsoom.odds.live import swing
 
     return swing(moments, quarry, secrets)
+
+
+def review(path: Sequence[Moment], secrets: bool) -> Review:
+    from barsoom.odds.review import review_of
+
+    return review_of(path, secrets)
 
 
 def offered(state: State, offers: Sequence[Offer], then_best: bool) -> list[list[LaneOdds]]:

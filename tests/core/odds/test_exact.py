@@ -130,12 +130,11 @@ def test_an_estimate_is_never_a_certainty():
     assert [str(seen(share, 100)) for share in (0, 1)] == ["<3.7%", ">96.3%"]
 
 
-def test_the_decisive_roll_moved_the_odds_most():
+def test_the_swing_has_the_odds_of_each_round():
     game = Game([RUNNERS]).play("331", "331", "111", "333", "311", "331")
     looked_back = swing(game.table.history.path, 1, secrets=True)
-    assert [round(odds.escape, 9) for odds in looked_back.by_round[:2]] == [0.5, 0.5]
-    assert looked_back.by_round[-1].escape == 0
-    assert looked_back.decisive.roll.rolled.dice == (1, 1, 1)
+    assert [round(odds.escape, 9) for odds in looked_back[:2]] == [0.5, 0.5]
+    assert looked_back[-1].escape == 0
 
 
 def test_two_characters_and_a_group_with_no_refuge_are_exact_in_a_report():

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from barsoom.base.message import say
+from barsoom.session import odds
 from barsoom.text.exports.formats import EXPORTS, roll_rows, rolls_spreadsheet
 from barsoom.text.exports.recap import Recap
 from barsoom.text.language import Language
@@ -17,7 +18,7 @@ from barsoom_tui.cli.usage import command, one_of, option
 @options.save_argument
 @option(
     "--format kind",
-    say("Markdown (the default), one HTML page, or all rolls as CSV."),
+    say("Markdown (the default), one HTML page, the story alone, or all rolls as CSV."),
     type=one_of(EXPORTS),
     default="md",
 )
@@ -25,7 +26,8 @@ from barsoom_tui.cli.usage import command, one_of, option
 @options.secrets_option
 @options.json_option
 def export(tr: Language, save: Path, kind: str, excel: bool, secrets: bool, as_json: bool) -> None:
-    recap = Recap(read_and_warn(save, tr).history.path, tr, secrets)
+    path = read_and_warn(save, tr).history.path
+    recap = Recap(path, tr, secrets, odds.review(path, secrets) if kind == "html" else None)
     if as_json:
         print_json(summary(recap.view) | {"seed": recap.seed, "rolls": roll_rows(recap)})
     elif excel:

@@ -10,7 +10,7 @@ from barsoom_tui.cli.usage import Command, option
 
 COMMANDS = (
     "play", "run", "show", "sheet", "check", "rules", "export", "odds", "simulate", "sweep",
-    "sensitivity", "generate", "host", "demo",
+    "sensitivity", "generate", "review", "host", "demo",
 )  # fmt: skip
 
 

@@ -16,11 +16,11 @@ from barsoom.odds.exact.solver import ENDLESS
 from barsoom.odds.exact.start import first_flow
 from barsoom.odds.model.chain import Chain
 from barsoom.odds.model.chances import Floats, Indices
-from barsoom.odds.model.itinerary import Itinerary, Option
+from barsoom.odds.model.itinerary import Itinerary
 from barsoom.odds.model.outset import Outset
 from barsoom.odds.model.policy import Strategy
 from barsoom.odds.model.space import Space
-from barsoom.odds.results import BestGaits, Depth, LaneOdds
+from barsoom.odds.results import BestGaits, Depth, LaneOdds, spell_option
 from barsoom.rules.harm import Meters
 from barsoom.scenario.pawns import Character, Pawn
 
@@ -156,16 +156,12 @@ def _best_gaits(state: State, solved: Solved) -> BestGaits | None:
             row := own.index.get(now._replace(meters=Meters(boxes, now.meters.wounds)))
         ) is not None:
             table[boxes] = {
-                zone: _spell(options[policy[(row, *others, position(zone))]])
+                zone: spell_option(*options[policy[(row, *others, position(zone))]][:2])
                 for zone in positions.zones[:-1]
             }
     used = np.bincount(policy.ravel(), minlength=len(options))
     used *= [option not in solution.sometimes_worse for option in options]
     # Where the ground changes, no option is the best in every round.
     steady = len({*solution.stages[: left + 1]} - {None}) == 1
-    return BestGaits(_spell(options[used.argmax()]) if used.any() and steady else None, table)
-
-
-def _spell(option: Option) -> str:
-    """Such as ``great``, ``great+push`` or ``hide``."""
-    return "hide" if option.tactic == "hide" else "+".join(filter(None, option[:2]))
+    always = spell_option(*options[used.argmax()][:2]) if used.any() and steady else None
+    return BestGaits(always, table)

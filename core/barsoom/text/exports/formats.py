@@ -1,9 +1,9 @@
-"""A recap as Markdown or CSV. Users' text stays text in both."""
+"""A recap as Markdown, as a story or as CSV. Users' text stays text in all."""
 
 import re
 from collections.abc import Callable, Mapping
 
-from barsoom.base.message import say
+from barsoom.base.message import printable, say
 from barsoom.rules.dice import spell_dice
 from barsoom.text import words
 from barsoom.text.exports.pages import recap_page
@@ -30,7 +30,8 @@ def _markdown(recap: Recap) -> str:
         for each in recap.description.split("\n\n")
         if each.strip()
     ]
-    blocks = [f"# {_markdown_text(recap.title)}", *paragraphs, f"## {tr(moment_name(recap.view))}"]
+    blocks = [f"# {_markdown_text(recap.title)}", *paragraphs, *map(_markdown_text, recap.tale)]
+    blocks.append(f"## {tr(moment_name(recap.view))}")
     blocks.append("\n".join(f"- {_markdown_text(line)}" for line in recap.fates))
     for heading, lines in recap.chapters:
         blocks += [
@@ -40,6 +41,10 @@ def _markdown(recap: Recap) -> str:
     if recap.seed is not None:
         blocks.append(tr(say("Seed: {seed}", seed=recap.seed)))
     return "\n\n".join([*blocks, f"*{tr(words.CREDIT)}*"]) + "\n"
+
+
+def _story(recap: Recap) -> str:
+    return "\n\n".join([printable(recap.title), *recap.tale]) + "\n"
 
 
 def roll_rows(recap: Recap) -> list[dict[str, object]]:
@@ -68,5 +73,6 @@ def rolls_spreadsheet(recap: Recap) -> Spreadsheet:
 EXPORTS: Mapping[str, Callable[[Recap], str]] = {
     "md": _markdown,
     "html": recap_page,
+    "story": _story,
     "csv": lambda recap: rolls_spreadsheet(recap).csv(),
 }

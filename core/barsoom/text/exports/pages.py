@@ -14,6 +14,7 @@ from barsoom.text.exports.svg import STROKES
 from barsoom.text.language import Language
 from barsoom.text.rulebook.book import OPTIONAL_TOPICS, TOPICS, rulebook
 from barsoom.text.telling.status import moment_name
+from barsoom.text.telling.verdicts import HEADING, lane_verdict
 
 _SIGNS = {"printed": "■", "house": "□"}
 
@@ -35,8 +36,14 @@ def _page(title: str, sheet: str, body: list[str], tr: Language) -> str:
 def recap_page(recap: Recap) -> str:
     tr = recap.tr
     body = [f"<p>{escape(each)}</p>" for each in recap.description.split("\n\n") if each]
+    body += [f'<p class="tale">{escape(each)}</p>' for each in recap.tale]
     body.append(f"<h2>{escape(tr(moment_name(recap.view)))}</h2>")
     body += ["<ul>", *(f"<li>{escape(line)}</li>" for line in recap.fates), "</ul>"]
+    if recap.review:
+        body.append(f"<h2>{escape(tr(HEADING))}</h2>")
+        for first, *figures in map(lane_verdict, recap.review.lanes):
+            items = (f"<li>{escape(tr(each))}</li>" for each in figures)
+            body += [f"<h3>{escape(tr(first))}</h3><ul>", *items, "</ul>"]
     for quarry, gaps in recap.gaps.items():
         caption = tr(say("Zones behind {who}, by round", who=recap.view.pawns[quarry].persona))
         series = {tr(recap.view.pawns[pursuer].label): zones for pursuer, zones in gaps.items()}

@@ -4,20 +4,26 @@ from collections.abc import Sequence
 
 from barsoom.chase.history import Moment
 from barsoom.chase.views import View, scene, view
+from barsoom.odds.results import Review
 from barsoom.scenario.pawns import PawnId
 from barsoom.text.language import Language
+from barsoom.text.story.tale import tale
 from barsoom.text.telling.chronicle import story
 from barsoom.text.telling.lines import Line
 from barsoom.text.telling.status import condition, fate
 
 
 class Recap:
-    def __init__(self, moments: Sequence[Moment], tr: Language, secrets: bool) -> None:
+    def __init__(
+        self, moments: Sequence[Moment], tr: Language, secrets: bool, review: Review | None = None
+    ) -> None:
         state = moments[-1].state
         self.tr = tr
         self.title = state.scenario.title_in(tr.code)
         self.description = state.scenario.description_in(tr.code)
         self.seed = state.seed if secrets else None
+        self.review = review
+        self.tale = list(map(tr, tale(moments)))
         self.view: View = view(state, secrets)
         self.scenes = [scene(moment, secrets) for moment in moments]
         self.fates = [

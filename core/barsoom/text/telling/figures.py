@@ -131,14 +131,14 @@ def odds_table(
 
 def best_summary(best: BestGaits) -> list[Message]:
     if best.always:
-        return [say("One gait is always best here: {gait}.", gait=_option(best.always))]
+        return [say("One gait is always best here: {gait}.", gait=spelt_option(best.always))]
     now = {gait for by_zone in best.by_exhaustion.values() for gait in by_zone.values()}
     if len(now) == 1:
         return [
             say(
                 "Best in this round, with all pursuers on any one zone: {gait}. "
                 "Another gait does better in some other positions.",
-                gait=_option(now.pop()),
+                gait=spelt_option(now.pop()),
             )
         ]
     lines = [
@@ -150,7 +150,7 @@ def best_summary(best: BestGaits) -> list[Message]:
     return lines
 
 
-def _option(spelt: str) -> Message:
+def spelt_option(spelt: str) -> Message:
     gait, _, tactic = spelt.partition("+")
     return words.option(gait, "hide" if gait == "hide" else tactic)
 
@@ -159,7 +159,7 @@ def _by_zone(gaits: Mapping[int, str]) -> list[Message]:
     return [
         say(
             "{gait} at zone {zones}",
-            gait=_option(gait),
+            gait=spelt_option(gait),
             zones=_span([zone for zone, _ in zones]),
         )
         for gait, zones in groupby(gaits.items(), key=lambda each: each[1])

@@ -5,9 +5,13 @@ from functools import partial
 from barsoom.base.errors import IllegalCommandError
 from barsoom.base.message import join, say
 from barsoom.chase.sequel import next_chase
+from barsoom.odds.results import Review
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
 from barsoom.storage.files import write_new
 from barsoom.storage.folders import saves_folder
 from barsoom.storage.shelf import free_path
+from barsoom.text import words
 from barsoom.text.exports.formats import EXPORTS, rolls_spreadsheet
 from barsoom.text.exports.recap import Recap
 from barsoom_tui.features.chase.live_page import LivePage
@@ -19,10 +23,24 @@ def export_menu(chase: LivePage) -> Choice:
     table = chase.viewer.table
 
     def export(kind: str, secrets: bool) -> None:
+        moments = list(table.history.path)
+        if kind != "html":
+            write(kind, Recap(moments, chase.tr, secrets))
+            return
+
+        def reviewed(review: Review) -> None:
+            chase.prompt.tell()
+            write(kind, Recap(moments, chase.tr, secrets, review))
+
+        chase.tell(words.WORKING)
+        chase.show()
+        chase.await_answer(ask(partial(odds.review, moments, secrets)), reviewed)
+
+    def write(kind: str, recap: Recap) -> None:
+        secrets = recap.seed is not None
         folder = table.path.parent if table.path else saves_folder()
         name = table.path.stem if table.path else table.header.scenario.title
-        path = free_path(folder, name + " gm" * secrets, f".{kind}")
-        recap = Recap(table.history.path, chase.tr, secrets)
+        path = free_path(folder, name + " gm" * secrets, ".txt" if kind == "story" else f".{kind}")
         text = (
             rolls_spreadsheet(recap).excel(chase.tr.code) if kind == "csv" else EXPORTS[kind](recap)
         )
@@ -35,6 +53,7 @@ def export_menu(chase: LivePage) -> Choice:
         "csv": say("All rolls, as CSV"),
     }
     answers = [(label, partial(export, kind, False)) for kind, label in kinds.items()]
+    answers.append((say("The story alone, as text"), partial(export, "story", False)))
     for kind, label in kinds.items() if chase.viewer.secrets else ():
         answers.append(
             (say("{recap}, with the GM's secrets", recap=label), partial(export, kind, True))

@@ -1,28 +1,27 @@
-"""Who got away and in what state, how the odds swung, and the roll that decided it."""
+"""Who got away and in what state, whether luck or judgement decided, and how the odds swung."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from barsoom.base.message import say
 from barsoom.chase.views import PawnView
-from barsoom.odds.results import Swing
+from barsoom.odds.results import LaneOdds, Review
 from barsoom.scenario.pawns import PawnId
 from barsoom.session import odds
 from barsoom.session.odds_thread import ask
 from barsoom.text import words
+from barsoom.text.telling import verdicts
 from barsoom.text.telling.figures import escape_chance, sparkline
-from barsoom.text.telling.narration import main_line
 from barsoom.text.telling.status import condition, fate
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.dialogs import Reader
 from barsoom_tui.kit.shortcuts import Shortcut
-from barsoom_tui.kit.text import BLANK, HEADING
+from barsoom_tui.kit.text import BLANK, HEADING, inked
 
-# Looking back solves one position for each action, so a very long chase keeps only its end.
+# Looking back solves one position for each round, and a very long chase keeps only its end.
 MAX_SWING = 400
 LONGEST_SWING = 10
-LEAST_DECISIVE = 0.01
 
 
 class Ending(Reader):
@@ -32,13 +31,14 @@ class Ending(Reader):
         super().__init__(words.PHASES["over"], self._lines)
         self.chase = chase
         self.viewer = chase.viewer
-        self._swings: dict[PawnId, Swing] = {}
+        self._swings: dict[PawnId, list[LaneOdds]] = {}
+        self._review: Review | None = None
 
     def begin(self) -> None:
         path, viewer = list(self.viewer.table.history.path), self.viewer
         quarries = [pawn.id for pawn in viewer.view.side("pursued")]
 
-        def look_back() -> dict[PawnId, Swing]:
+        def look_back() -> dict[PawnId, list[LaneOdds]]:
             return {
                 quarry: odds.swing(
                     [m for m in path[-MAX_SWING:] if viewer.may_see_odds(quarry, m)],
@@ -48,8 +48,12 @@ class Ending(Reader):
                 for quarry in quarries
             }
 
+        def keep(review: Review) -> None:
+            self._review = review
+            self.call_next(self.await_answer, ask(look_back), self._swings.update)
+
         if viewer.table.forecast.enabled:
-            self.await_answer(ask(look_back), self._swings.update)
+            self.await_answer(ask(partial(odds.review, path, viewer.secrets)), keep)
 
     def fill(self) -> None:
         super().fill()
@@ -75,26 +79,21 @@ class Ending(Reader):
                 yield (f"  {tr(condition(pawn, view))}", "ink")
             elif pawn.character:
                 yield (f"{tr(pawn.label)} · {tr(condition(pawn, view))}", "dim")
+        if self.viewer.table.forecast.enabled:
+            yield from (BLANK, (tr(verdicts.HEADING), HEADING))
+            yield from inked(
+                map(tr, verdicts.review_lines(self._review) if self._review else [words.WORKING])
+            )
         if swings := [line for pawn in view.side("pursued") for line in self._swing(pawn)]:
             yield from [BLANK, (tr(say("The chance of escape, round by round")), HEADING), *swings]
 
     def _swing(self, quarry: PawnView) -> Iterator[Span]:
         swing, tr = self._swings.get(quarry.id), self.tr
-        if not swing or len(swing.by_round) < 2:
+        if not swing or len(swing) < 2:
             return
-        steps = [tr(escape_chance(each, 0)) for each in swing.by_round]
+        steps = [tr(escape_chance(each, 0)) for each in swing]
         if len(steps) > LONGEST_SWING:
             steps[LONGEST_SWING // 2 : -LONGEST_SWING // 2] = ["…"]
-        chart = sparkline([each.escape for each in swing.by_round[-40:]])
+        chart = sparkline([each.escape for each in swing[-40:]])
         chart *= self.app.paintbox.terminal.has_blocks
         yield (f"{tr(quarry.label)}  {' → '.join(steps)}  {chart}", "accent")
-        if (jump := swing.decisive) and abs(jump.size) >= LEAST_DECISIVE:
-            scene = self.viewer.scene(jump.roll)
-            text = say(
-                "Decisive roll ({when}, from {before} to {after}): {roll}",
-                when=words.when(scene.phase, scene.round),
-                before=escape_chance(jump.before, 0),
-                after=escape_chance(jump.after, 0),
-                roll=main_line(scene),
-            )
-            yield (f"  {tr(text)}", "dim")

@@ -1,0 +1,185 @@
+"""Splits what became of each lane into choices, luck and all the rest.
+
+A lane is worth its chance of escape under best play. As a quarry commits to a round, its worth
+falls by what that choice costs. Each roll then moves it by luck, and any other action by neither.
+"""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from barsoom.chase import events as e
+from barsoom.chase.decide import decide
+from barsoom.chase.evolve import replay
+from barsoom.chase.history import Moment
+from barsoom.chase.state import State, Turn
+from barsoom.chase.views import lane_is_secret, without_ambushes
+from barsoom.odds.exact.advice import advised
+from barsoom.odds.lanes import lane_odds
+from barsoom.odds.position import is_free
+from barsoom.odds.results import LaneReview, Mistake, Review, Stroke, names_fr, spell_option
+from barsoom.rules.dice import spell_dice
+from barsoom.rules.gaits import Gait
+from barsoom.rules.tactics import AIMED, Tactic
+from barsoom.scenario.pawns import Character, PawnId, carrier_of
+
+# Less than this is the arithmetic's own rounding.
+_ROUNDING = 1e-11
+
+
+class _Taken(NamedTuple):
+    round: int
+    gait: Gait
+    tactic: Tactic | None
+
+
+def review_of(path: Sequence[Moment], secrets: bool) -> Review:
+    state, lanes = path[-1].state, []
+    french = names_fr(state if secrets else without_ambushes(state))
+    for pawn in (each for each in state.pawns.values() if each.side == "pursued"):
+        moments = [moment for moment in path if pawn.id in moment.state.pawns]
+        lane = LaneReview(name=pawn.name, names_fr=french, outcome=state.lane_of(pawn).outcome)
+        if secrets or not any(lane_is_secret(m.state, m.state.pawns[pawn.id]) for m in moments):
+            lane = _Ledger(moments, pawn.id, secrets).filled(lane)
+        lanes.append(lane)
+    return Review(lanes)
+
+
+class _Ledger:
+    def __init__(self, moments: Sequence[Moment], quarry: PawnId, secrets: bool) -> None:
+        self._moments, self._quarry, self._secrets = moments, quarry, secrets
+        self._exact = True
+        self._taken: _Taken | None = None
+        self._mistakes: list[Mistake] = []
+        self._strokes: list[Stroke] = []
+        self._start = self._lowest = self._value(moments[0].state)
+
+    def filled(self, lane: LaneReview) -> LaneReview:
+        for at, moment in enumerate(self._moments[1:], 1):
+            if (rolled := moment.rolled) and self._concerns(moment.before, rolled.roll.pawn):
+                self._commit(moment.before, at)
+                self._roll(moment, rolled)
+        end = self._value(self._moments[-1].state)
+        choices = -sum(each.cost for each in self._mistakes)
+        luck = sum(each.change for each in self._strokes)
+        others = end - self._start - choices - luck
+        good = [each for each in self._strokes if each.change > _ROUNDING]
+        bad = [each for each in self._strokes if each.change < -_ROUNDING]
+        return replace(
+            lane,
+            exact=self._exact,
+            start=self._start,
+            end=end,
+            lowest=min(self._lowest, end),
+            choices=choices + 0.0,
+            luck=luck + 0.0,
+            others=others if abs(others) > _ROUNDING else 0.0,
+            costliest=max(self._mistakes, key=lambda each: each.cost, default=None),
+            luckiest=max(good, key=lambda each: each.change, default=None),
+            unluckiest=min(bad, key=lambda each: each.change, default=None),
+        )
+
+    def _concerns(self, state: State, roller: PawnId) -> bool:
+        """Whether a roll of this pawn can move the lane."""
+        owner = state.pawns[carrier_of(state.pawns[self._quarry]) or self._quarry]
+        opponents = state.opponents(owner)
+        return bool(opponents) and roller in (owner.id, *opponents)
+
+    def _commit(self, state: State, at: int) -> None:
+        """At the lane's first roll of a round, the quarry is held to what it goes on to do."""
+        pawn = state.pawns[self._quarry]
+        known = self._taken and self._taken.round == state.round
+        if known or not state.pacing or not is_free(state, pawn):
+            return
+        self._taken = None
+        free = self._on_best(state)
+        best = advised(free, [free.pawns[pawn.id]])
+        at_best = self._value(state)
+        self._taken = taken = self._option_taken(at)
+        better = best.gait(best.pawns[pawn.id]), best.tactic(best.pawns[pawn.id])
+        # An estimate may come out above the best one.
+        if (cost := at_best - self._value(state)) > _ROUNDING:
+            took = spell_option(taken.gait, taken.tactic)
+            self._mistakes.append(Mistake(state.round, cost, took, spell_option(*better)))
+
+    def _option_taken(self, at: int) -> _Taken:
+        """As it stood at its own roll or, if that has not come, as it stands last."""
+        number = self._moments[at].before.round
+        for moment in self._moments[at:]:
+            state = _as_rolled(moment)
+            own_roll = moment.rolled and moment.rolled.roll.pawn == self._quarry
+            if own_roll or moment.state.round > number:
+                break
+        else:
+            state = moment.state
+        pawn = state.pawns[self._quarry]
+        return _Taken(number, state.gait(pawn), state.tactic(pawn))
+
+    def _roll(self, moment: Moment, rolled: e.Rolled) -> None:
+        if rolled.origin == "forced":
+            return
+        before, after = moment.before, _after_the_dice(moment)
+        if rolled.roll.kind == "learning" and rolled.roll.skill:
+            # Left to itself, the gait best would learn to fly.
+            lesson = [e.LessonChosen(rolled.roll.pawn, rolled.roll.skill)]
+            before, after = replay(before, lesson), replay(after, lesson)
+        if not self._secrets:
+            after = replay(
+                after, [e.PawnRemoved(each) for each in before.waiting if each in after.pawns]
+            )
+        was, now = self._value(before), self._value(after)
+        self._lowest = min(self._lowest, was)
+        name, dice = before.pawns[rolled.roll.pawn].name, spell_dice(rolled.dice)
+        self._strokes.append(
+            Stroke(
+                before.round if before.phase == "chase" else 0,
+                name,
+                rolled.roll.kind,
+                dice,
+                now - was,
+            )
+        )
+
+    def _value(self, state: State) -> float:
+        state = self._on_best(state)
+        odds = lane_odds(state, state.pawns[self._quarry])
+        self._exact &= odds.exact
+        return odds.escape
+
+    def _on_best(self, state: State) -> State:
+        """The quarry plays at its best, from the first round in which it is still free to."""
+        state = state if self._secrets else without_ambushes(state)
+        pawn, turn, taken = state.pawns[self._quarry], state.turn(self._quarry), self._taken
+        if not is_free(state, pawn) or not isinstance(pawn, Character):
+            return state
+        if not state.pacing or turn.rolled:
+            turn = replace(turn, advised_tactic=None)
+        elif taken and taken.round == state.round and taken.gait in pawn.gaits:
+            # Help and hindrance are other people's affair, and stay as they are declared.
+            tactic = turn.tactic if turn.tactic in AIMED else taken.tactic or "none"
+            turn = replace(turn, gait=taken.gait, tactic=tactic)
+        else:
+            turn = Turn(
+                sits_out=turn.sits_out, tactic=turn.tactic if turn.aim else None, aim=turn.aim
+            )
+        return replace(
+            state,
+            pawns={**state.pawns, pawn.id: replace(pawn, gait="best", unaware=False)},
+            turns={**state.turns, pawn.id: turn},
+        )
+
+
+def _after_the_dice(moment: Moment) -> State:
+    """A reroll's action also holds the overrides that were asked for again."""
+    roll, *overrides = moment.action.commands
+    if not overrides:
+        return moment.state
+    return decide(_as_rolled(moment), roll).state
+
+
+def _as_rolled(moment: Moment) -> State:
+    """With the advice that the roll took into the save."""
+    advice = takewhile(lambda each: isinstance(each, e.GaitAdvised), moment.action.events)
+    return replay(moment.before, advice)

@@ -1,0 +1,99 @@
+"""Whether luck or judgement decided a lane."""
+
+from collections.abc import Callable, Iterator
+
+from barsoom.base.message import Message, join, say
+from barsoom.odds.results import LaneReview, Review, Stroke
+from barsoom.text import words
+from barsoom.text.telling.figures import percent, spelt_option
+
+# Choices that cost less than this are as good as the best.
+SLIGHT = 0.03
+# Less than this would be printed as nothing.
+LEAST = 0.005
+HEADING = say("Luck or judgement?")
+
+
+def verdict(lane: LaneReview) -> Message:
+    if lane.choices is None or lane.luck is None or lane.others is None:
+        return say("These figures would give away a secret target.")
+    if not lane.outcome:
+        return say("Nothing is decided yet.")
+    cost, sign = -lane.choices, 1 if lane.outcome == "escaped" else -1
+    if sign * lane.others > max(sign * lane.luck, sign * lane.choices):
+        return say("Neither luck nor judgement: what others did decided it.")
+    if lane.outcome == "escaped":
+        if cost < SLIGHT:
+            return say("Good judgement, and the dice did the rest.")
+        return say("Luck made up for the choices.")
+    if cost < SLIGHT:
+        return say("Nothing to regret: the dice decided.")
+    if cost >= -lane.luck:
+        return say("Judgement decided it: the choices cost more than the dice.")
+    return say("Mostly bad luck, though better choices would have helped.")
+
+
+def balance(lane: LaneReview) -> Message | None:
+    """From the start to the end, in points that add up."""
+    if lane.start is None or lane.end is None or lane.choices is None or lane.others is None:
+        return None
+    start, end, choices, others = (
+        round(100 * each) for each in (lane.start, lane.end, lane.choices, lane.others)
+    )
+    parts = [
+        say("choices {n}", n=_signed(choices)),
+        say("luck {n}", n=_signed(end - start - choices - others)),
+        *([say("the rest {n}", n=_signed(others))] if others else []),
+    ]
+    text = say(
+        "Chance from {start} to {end}: {parts}.",
+        start=join("≈" * (not lane.exact), percent(lane.start, 0), separator=""),
+        end=percent(lane.end, 0),
+        parts=parts,
+    )
+    return text if lane.exact else join(text, say("(sampled)"))
+
+
+def mistake(lane: LaneReview, name: Callable[[str], Message] = spelt_option) -> Message | None:
+    if not (worst := lane.costliest) or worst.cost < LEAST:
+        return None
+    return say(
+        "Costliest choice: {took} in round {n} ({cost}). Better: {better}.",
+        took=name(worst.took),
+        n=worst.round,
+        cost=_signed(-round(100 * worst.cost)),
+        better=name(worst.better),
+    )
+
+
+def strokes(lane: LaneReview, names_rolls: bool = True) -> Iterator[Message]:
+    def told(stroke: Stroke) -> Message:
+        who = lane.label_of(stroke.pawn)
+        return say(
+            "{roll}, {dice} ({when}, {change})",
+            roll=join([who, words.ROLLS[stroke.roll]] if names_rolls else who),
+            dice=stroke.dice,
+            when=say("round {n}", n=stroke.round) if stroke.round else say("before the chase"),
+            change=_signed(round(100 * stroke.change)),
+        )
+
+    if lane.luckiest and lane.luckiest.change >= LEAST:
+        yield say("Luckiest roll: {roll}.", roll=told(lane.luckiest))
+    if lane.unluckiest and lane.unluckiest.change <= -LEAST:
+        yield say("Unluckiest roll: {roll}.", roll=told(lane.unluckiest))
+
+
+def lane_verdict(lane: LaneReview) -> list[Message]:
+    """The verdict, then the figures behind it."""
+    figures = filter(None, (balance(lane), mistake(lane), *strokes(lane)))
+    return [say("{name}: {does}", name=lane.label, does=verdict(lane)), *figures]
+
+
+def review_lines(review: Review) -> Iterator[Message]:
+    for lane in review.lanes:
+        first, *figures = lane_verdict(lane)
+        yield from (first, *(join(" ", each) for each in figures))
+
+
+def _signed(points: int) -> str:
+    return f"{points:+d}" if points else "0"
