@@ -22,7 +22,7 @@ from barsoom.base.message import say
 from barsoom.base.reading import Vocabulary, quote, read_chance, read_integer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
-from barsoom.odds.results import ENGINES, MAX_DESIGNED_ROUNDS, MAX_RUNS
+from barsoom.odds.results import ENGINES, MAX_DESIGNED_ROUNDS, MAX_RUNS, Brief
 from barsoom.odds.situation import Policy
 from barsoom.rules.gaits import GAITS
 from barsoom.scenario import variants
@@ -161,7 +161,7 @@ def generate(
     """A new chase for the same pawns, with that chance of escape under best play."""
     rounds = None if rounds is None else read_integer(rounds, 1, MAX_DESIGNED_ROUNDS)
     seed = seed_or_fresh(seed_of(seed))
-    return odds.design(scenario_of(scenario), read_chance(escape), rounds, seed).scenario
+    return odds.design(scenario_of(scenario), Brief(read_chance(escape), seed, rounds)).scenario
 
 
 def dump_scenario(scenario: Source) -> str:

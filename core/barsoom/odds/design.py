@@ -13,16 +13,12 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from barsoom.base.errors import InvalidInputError
-from barsoom.base.message import say
 from barsoom.odds.exact.advice import line_ups
 from barsoom.odds.exact.budget import MAX_COST, chain_of, cost
 from barsoom.odds.lanes import chase_odds
 from barsoom.odds.position import position
-from barsoom.odds.results import Design, LaneOdds
+from barsoom.odds.results import Brief, Depth, Design, LaneOdds, OutOfReachError
 from barsoom.rules.gaits import GaitChoice
-from barsoom.rules.tactics import TACTICS
-from barsoom.rules.zones import QUARRY_ZONE
 from barsoom.scenario.course import Course
 from barsoom.scenario.pawns import Character
 from barsoom.scenario.scenario import Scenario
@@ -31,41 +27,27 @@ TOLERANCE = 0.03
 # A sampled chance may itself be this far off.
 SAMPLING_ERROR = 0.007
 GOOD_EDGE = 0.10
+# A chase that is one round too short is as bad as a chance this far off.
+ROUND_SHORT = 0.1
 USUAL_ROUNDS, FEWEST_ROUNDS, MOST_ROUNDS = 5, 2, 9
 # In the solver's units of cost: all of a search, and what any lane takes beyond its own cost.
 WORK, LANE_WORK = 2 * MAX_COST, 120_000
 FEWEST_COURSES = 4
 
 
-class OutOfReachError(InvalidInputError):
-    def __init__(self, wanted: float, nearest: Design) -> None:
-        problem = say(
-            "No course was found that gives {wanted:.0%}. The nearest gives {found:.1%}. "
-            "Ask for that, or change the pawns or the rounds.",
-            wanted=float(wanted),
-            found=nearest.escape,
-        )
-        super().__init__(problem)
-        self.nearest = nearest
-
-
 class Search:
-    """With no ``rounds``, the refuge moves only where the usual one does not do."""
-
-    def __init__(
-        self, scenario: Scenario, deck: Course, escape: float, rounds: int | None, seed: int
-    ) -> None:
-        rules = replace(scenario.rules, tactics=TACTICS)
+    def __init__(self, scenario: Scenario, deck: Course, brief: Brief) -> None:
+        rules = replace(scenario.rules, tactics=brief.tactics)
         # The description tells of the old ground.
         self._scenario = replace(scenario, rules=rules, description="", description_fr="")
-        self._deck, self._wanted, self._rounds = deck, escape, rounds
+        self._deck, self._brief = deck, brief
+        self._wanted, self._rounds = brief.escape, brief.rounds
         # As a number, a seed would lose its sign.
-        self._random = Random(str(seed))
+        self._random = Random(str(brief.seed))
 
-    def run(self, progress: Callable[[int, int], object], share: float = 1) -> Design:
-        """It does at most that ``share`` of the usual work."""
+    def run(self, progress: Callable[[int, int], object]) -> Design:
         course = self._drawn((), self._rounds or USUAL_ROUNDS)
-        tries = max(FEWEST_COURSES, int(share * WORK / self._work(course)))
+        tries = max(FEWEST_COURSES, int(self._brief.share * WORK / self._work(course)))
         best = current = self._tried(course)
         for done in range(1, tries):
             if self._is_good(best) or (self._fits(best) and self._is_crowded(done, tries)):
@@ -90,7 +72,11 @@ class Search:
 
     def _miss(self, design: Design) -> float:
         allowed = TOLERANCE if design.exact else TOLERANCE - SAMPLING_ERROR
-        return max(0, abs(design.escape - self._wanted) - allowed)
+        miss = max(0, abs(design.escape - self._wanted) - allowed)
+        if not self._brief.open_rounds:
+            return miss
+        rounds = fmean(lane.mean_rounds or 0 for lane in design.lanes)
+        return miss + max(0, self._brief.open_rounds + 1 - rounds) * ROUND_SHORT
 
     def _rank(self, design: Design) -> tuple[float, float]:
         return self._miss(design), -design.edge
@@ -102,7 +88,7 @@ class Search:
     def _drawn(self, course: Course, count: int) -> Course:
         """With more stretches at its end. None comes twice while the deck lasts."""
         for _ in range(count):
-            fresh = [each for each in self._deck if each not in course]
+            fresh = [each for each in self._deck if all(each.name != old.name for old in course)]
             course += (self._random.choice(fresh or self._deck),)
         return course
 
@@ -120,6 +106,8 @@ class Search:
 
     def _on(self, course: Course) -> Scenario:
         rules = replace(self._scenario.rules, refuge_round=len(course))
+        early = self._brief.open_rounds
+        course = (*(replace(each, cover=None) for each in course[:early]), *course[early:])
         return replace(self._scenario, course=course, rules=rules)
 
     def _tried(self, course: Course) -> Design:
@@ -128,13 +116,13 @@ class Search:
 
         @cache
         def design(rank: int) -> Design:
-            lanes = _lanes(starts[rank], "best")
-            escape = fmean(lane.escape for lane in lanes)
-            return Design(starts[rank], escape, 0.0, all(lane.exact for lane in lanes))
+            return Design(starts[rank], _lanes(starts[rank], "best"))
 
         above = bisect_left(range(len(starts)), self._wanted, key=lambda rank: design(rank).escape)
         near = (design(rank) for rank in (above - 1, above) if 0 <= rank < len(starts))
         found = min(near, key=lambda each: abs(each.escape - self._wanted))
+        if self._brief.open_rounds:
+            found = found._replace(lanes=_lanes(found.scenario, "best", "endings"))
         return found._replace(edge=_edge(found)) if self._miss(found) < TOLERANCE else found
 
     def _ever_further(self, scenario: Scenario) -> list[Scenario]:
@@ -143,8 +131,9 @@ class Search:
         present = [
             each.id for each in pawns.values() if each.side == "pursuers" and not each.ambushes
         ]
-        pawns |= {each: replace(pawns[each], zone=QUARRY_ZONE + 1) for each in present}
-        moves = present * (scenario.rules.lost_zone - QUARRY_ZONE - 2)
+        nearest = min(self._brief.nearest, scenario.rules.lost_zone - 1)
+        pawns |= {each: replace(pawns[each], zone=nearest) for each in present}
+        moves = present * (scenario.rules.lost_zone - self._brief.margin - nearest)
         self._random.shuffle(moves)
         starts = [replace(scenario, pawns=tuple(pawns.values()))]
         for each in moves:
@@ -164,8 +153,8 @@ class Search:
         return work
 
 
-def _lanes(scenario: Scenario, gait: GaitChoice) -> list[LaneOdds]:
-    return chase_odds(position(scenario, gait), "chances", "table").lanes
+def _lanes(scenario: Scenario, gait: GaitChoice, depth: Depth = "chances") -> list[LaneOdds]:
+    return chase_odds(position(scenario, gait), depth, "table").lanes
 
 
 def _edge(design: Design) -> float:

@@ -64,7 +64,8 @@ def _odds(
         odds = exact[quarry] or estimated[quarry]
         odds = replace(odds, name=pawn.name, caught_by=_no_captor(state, quarry) | odds.caught_by)
         if pawn.id == quarry:
-            lanes.append(replace(odds, gait=pawn.gait if isinstance(pawn, Character) else None))
+            gait: str | None = pawn.gait if isinstance(pawn, Character) else None
+            lanes.append(replace(odds, gait="policy" if strategy and gait == "best" else gait))
         else:
             lanes.append(replace(odds, mean_exhaustion=None, mean_wounds=None, exhaustion=[]))
     french = names_fr(state)

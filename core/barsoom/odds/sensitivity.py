@@ -12,6 +12,7 @@ from barsoom.odds.position import position
 from barsoom.odds.results import Lever, Sensitivity, Tried
 from barsoom.odds.watch import CancelledError
 from barsoom.scenario.knobs import Knob, knobs
+from barsoom.scenario.pawns import Character
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import vary
 
@@ -49,5 +50,7 @@ def sensitivity_of(
                 rows.append(Lever(knob.path, knob.value, max(chances) - min(chances), down, up))
             progress(done := done + 1, len(moved))
     rows.sort(key=lambda row: -round(row.swing, 12))
+    pursued = (pawn for pawn in scenario.pawns if pawn.side == "pursued")
+    gaits: dict[str, str] = {p.name: p.gait for p in pursued if isinstance(p, Character)}
     seconds = perf_counter() - started
-    return Sensitivity(seconds, done < len(moved), now.escape, now.exact, now.lanes, rows)
+    return Sensitivity(seconds, done < len(moved), now.escape, now.exact, now.lanes, gaits, rows)

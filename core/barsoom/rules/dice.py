@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
+from math import comb
 
 SIDES = 6
 MAX_DICE = 60
@@ -33,6 +34,11 @@ def success_chance(target: int) -> float:
     if target > SIDES:
         return success_chance(target - SIDES) / SIDES
     return min(SIDES, SIDES + 1 - target) / SIDES
+
+
+def binomial(dice: int, chance: float) -> list[float]:
+    """The chance of each count of successes."""
+    return [comb(dice, n) * chance**n * (1 - chance) ** (dice - n) for n in range(dice + 1)]
 
 
 def throw(identity: str, count: int, reach: int) -> Dice:

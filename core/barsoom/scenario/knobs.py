@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from barsoom.base.keys import Key, Steps, neighbours
+from barsoom.base.keys import Key, NumberOrOff, Steps, neighbours
 from barsoom.base.message import Message, join, say
 from barsoom.rules.ruleset import RULE_KEYS
 from barsoom.rules.terrain import Terrain
@@ -70,4 +70,6 @@ def _knob(prefix: str, owner: Message, key: Key, value: object, choices: Sequenc
     worded = (each for each in choices if not each[0].isdigit())
     words = {each: join(kind.show(kind.read(each, None))) for each in worded}
     words[kind.spell(value)] = shown
+    if isinstance(kind, NumberOrOff):
+        words["0"] = say("none")
     return Knob(path, owner, key.label, kind.spell(value), shown, choices, steps, words)

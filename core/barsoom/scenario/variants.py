@@ -28,9 +28,14 @@ def rule_path(path: str) -> str | None:
 
 
 def vary(scenario: Scenario, changes: dict[str, object]) -> Scenario:
-    """Rules change first, then ways, since the other values may depend on them."""
+    """Rules change first, then ways, since the other values may depend on them.
+
+    A side changes before its pawns, whose own paths then have the last word.
+    """
     try:
-        for path in sorted(changes, key=lambda path: (not rule_path(path), not _is_way(path))):
+        for path in sorted(
+            changes, key=lambda path: (not rule_path(path), not _is_way(path), not _is_side(path))
+        ):
             scenario = _change(scenario, path, changes[path])
         _check(scenario)
     except InvalidInputError as error:
@@ -41,6 +46,10 @@ def vary(scenario: Scenario, changes: dict[str, object]) -> Scenario:
 
 def _is_way(path: str) -> bool:
     return STRETCH_KEYS.find(path.rpartition(".")[2]) == "way"
+
+
+def _is_side(path: str) -> bool:
+    return bool(SIDES.find(path.rpartition(".")[0]))
 
 
 def _change(scenario: Scenario, path: str, value: object) -> Scenario:

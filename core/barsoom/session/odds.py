@@ -13,6 +13,7 @@ from barsoom.chase.options import Offer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.odds.position import position, scenario_with_gait, with_gait
 from barsoom.odds.results import (
+    Brief,
     Depth,
     Design,
     Engine,
@@ -83,6 +84,15 @@ def review(path: Sequence[Moment], secrets: bool) -> Review:
     return review_of(path, secrets)
 
 
+def committed(state: State, quarry: PawnId) -> LaneOdds:
+    """With this round's choices as they stand, and the best play afterwards."""
+    from barsoom.odds.lanes import lane_odds
+    from barsoom.odds.live import best_from_next_round
+
+    state = best_from_next_round(state)
+    return lane_odds(state, state.pawns[quarry])
+
+
 def offered(state: State, offers: Sequence[Offer], then_best: bool) -> list[list[LaneOdds]]:
     """For each offer, the odds of the lanes that it bears on."""
     from barsoom.odds.live import offer_odds
@@ -135,13 +145,11 @@ def sensitivity(
     return sensitivity_of(scenario_with_gait(scenario, gait), budget, progress)
 
 
-def design(
-    scenario: Scenario, escape: float, rounds: int | None, seed: int, progress: Progress = unwatched
-) -> Design:
+def design(scenario: Scenario, brief: Brief, progress: Progress = unwatched) -> Design:
     from barsoom.odds.design import Search
     from barsoom.storage.cast import bundled_stretches
 
-    return Search(scenario, bundled_stretches(), escape, rounds, seed).run(progress)
+    return Search(scenario, bundled_stretches(), brief).run(progress)
 
 
 def telling_seeds(scenario: Scenario, runs: int) -> dict[str, int]:

@@ -45,6 +45,11 @@ def test_a_side_stands_for_all_its_pawns_that_have_the_key():
     assert [pawn.zone for pawn in named.pawns[1:]] == [4, 5]
 
 
+def test_a_pawns_own_path_has_the_last_word_over_its_sides():
+    chase = barsoom.vary("mossy-plain", {"Talos.zone": 3, "pursuers.zone": 5})
+    assert [pawn.zone for pawn in chase.pawns[2:]] == [5, 3]
+
+
 def test_sensitivity_moves_each_value_one_step_and_ranks_them():
     """Between equal groups that move one zone at a time, the chance is (zone − 1) / 6."""
     study = sensitivity(scenario([RUNNERS], max_shift=1))

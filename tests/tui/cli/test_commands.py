@@ -301,7 +301,7 @@ def test_a_chart_is_sound_svg_in_which_names_stay_text(barsoom, tmp_path, argume
     texts = list(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
     assert label in texts and any("<b>&" in each for each in texts)
     assert (
-        "exists already" in barsoom(arguments[0], path, *arguments[1:], "--svg", path, status=2).err
+        "ends in .svg" in barsoom(arguments[0], path, *arguments[1:], "--svg", path, status=2).err
     )
 
 

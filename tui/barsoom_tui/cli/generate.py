@@ -4,7 +4,7 @@ from pathlib import Path
 
 from barsoom.base.message import say
 from barsoom.base.reading import read_chance
-from barsoom.odds.results import MAX_DESIGNED_ROUNDS
+from barsoom.odds.results import MAX_DESIGNED_ROUNDS, Brief
 from barsoom.session import odds
 from barsoom.session.table import seed_or_fresh
 from barsoom.storage.writing import scenario_toml
@@ -43,11 +43,13 @@ def generate(
 ) -> None:
     scenario, seed = read_scenario(source, rules), seed_or_fresh(seed)
     with progress() as done:
-        design = odds.design(scenario, escape, rounds, seed, done)
+        design = odds.design(scenario, Brief(escape, seed, rounds), done)
     toml = scenario_toml(design.scenario)
     if as_json:
-        print_json(design._asdict() | {"scenario": toml, "seed": seed})
+        figures = {key: getattr(design, key) for key in ("escape", "exact", "edge")}
+        lanes = {lane.name: lane.escape for lane in design.lanes}
+        print_json({"scenario": toml, "seed": seed, **figures, "lanes": lanes})
     else:
-        print_document(
-            f"# {tr(design_summary(design))}\n# {tr(say('Seed: {seed}', seed=seed))}\n{toml}"
-        )
+        check = say("The pawns keep their gaits. To see these odds: barsoom odds FILE --gait best")
+        comments = (*design_summary(design), check, say("Seed: {seed}", seed=seed))
+        print_document("".join(f"# {tr(each)}\n" for each in comments) + toml)

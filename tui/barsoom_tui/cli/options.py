@@ -27,6 +27,13 @@ def _read_seed(value: object) -> int:
     )
 
 
+def _read_chart(value: object) -> Path:
+    """So that a chart never takes the place of another kind of file."""
+    if (path := Path(str(value))).suffix.lower() != ".svg":
+        raise InvalidInputError(say("The name of a chart ends in .svg."))
+    return path
+
+
 def _scenarios(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
     # A shell offers either words or files, never both.
     named = [CompletionItem(name) for name in named_scenarios() if typed and name.startswith(typed)]
@@ -39,6 +46,9 @@ def source_argument(metavar: str) -> Callable[[Function], Function]:
 
 scenario_argument = source_argument("SCENARIO")
 scenario_or_save_argument = source_argument("SCENARIO|SAVE")
+optional_scenario_argument = click.argument(
+    "source", metavar="[SCENARIO]", required=False, shell_complete=_scenarios
+)
 save_argument = click.argument("save", type=FILE)
 
 json_option = option("--json as_json", say("Print one JSON document."), is_flag=True)
@@ -46,7 +56,9 @@ csv_option = option("--csv as_csv", say("Print a CSV table."), is_flag=True)
 excel_option = option(
     "--excel", say("Print CSV as a spreadsheet in this language opens it."), is_flag=True
 )
-svg_option = option("--svg", say("Also draw a chart in this file."), type=FILE, metavar="FILE")
+svg_option = option(
+    "--svg", say("Also draw a chart in this file."), type=Value("FILE", _read_chart)
+)
 rules_option = option(
     "--rules", say("A ruleset file that overrides the scenario's rules."), type=FILE, metavar="FILE"
 )

@@ -50,8 +50,7 @@ def print_json(document: object) -> None:
 
 
 def write_chart(path: Path, svg: str) -> None:
-    """It replaces an older chart, and no other kind of file."""
-    if path.suffix.lower() == ".svg" and path.is_file():
+    if path.is_file():
         write_over(path, svg.encode())
     else:
         write_new(path, svg.encode(), secret=False)

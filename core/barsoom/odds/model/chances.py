@@ -3,22 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
-from math import comb
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from barsoom.rules.checks import Result, Test
-from barsoom.rules.dice import SIDES, success_chance
+from barsoom.rules.dice import SIDES, binomial, success_chance
 from barsoom.rules.ruleset import Ruleset
 
 Floats = NDArray[np.float64]
 Indices = NDArray[Any]
-
-
-def binomial(dice: int, chance: float) -> list[float]:
-    return [comb(dice, n) * chance**n * (1 - chance) ** (dice - n) for n in range(dice + 1)]
 
 
 @lru_cache(maxsize=1024)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from barsoom.odds.model.chances import Floats, binomial
+from barsoom.odds.model.chances import Floats
 from barsoom.odds.model.positions import Positions, pace_table, widest_lead
-from barsoom.rules.dice import success_chance
+from barsoom.rules.dice import binomial, success_chance
 from barsoom.rules.zones import QUARRY_ZONE
 
 # Up to this many positions, one product with the whole table is quicker than one for each axis.

@@ -25,7 +25,7 @@ from barsoom.text.telling.figures import (
     percent,
     ways_of_ending,
 )
-from barsoom.text.telling.levers import bars, headline
+from barsoom.text.telling.levers import bars, headline, lesser
 
 _CREDIT = say("Barsoom, an unofficial tool for THOAN. ≈ marks an estimate; all else is exact.")
 _BAR, _PLOT_HEIGHT, _MOST_LEVERS = 380, 260, 20
@@ -147,4 +147,6 @@ def sensitivity_chart(study: Sensitivity, scenario: Scenario, tr: Language) -> s
             drawing.text(tip, drawing.y + ROW / 2, text, "end" if change < 0 else "start")
         drawing.y += ROW
     drawing.line([(axis, top), (axis, drawing.y)], GREY)
+    if rest := len(study.rows) - len(rows):
+        drawing.paragraph(tr(lesser(rest)))
     return drawing.finish(tr(_CREDIT))

@@ -7,9 +7,10 @@ from barsoom.odds.results import Design, Lever, Sensitivity
 from barsoom.scenario.knobs import Knob, knobs
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import rule_path
+from barsoom.text import words
 from barsoom.text.columns import cell_width, columns, wrap
 from barsoom.text.language import Language
-from barsoom.text.telling.figures import percent, points
+from barsoom.text.telling.figures import brief_chance, percent, points
 
 # A smaller swing would be printed as nothing.
 LEAST_SWING = 0.0005
@@ -43,7 +44,13 @@ def bars(study: Sensitivity, scenario: Scenario, tr: Language) -> list[Bar]:
 
 
 def headline(study: Sensitivity, scenario: Scenario) -> Message:
-    names = [pawn.label for pawn in scenario.pawns if pawn.side == "pursued"]
+    names = [
+        join(pawn.label, " (", words.GAITS[gait], ")", separator="")
+        if (gait := study.gaits.get(pawn.name))
+        else pawn.label
+        for pawn in scenario.pawns
+        if pawn.side == "pursued"
+    ]
     chance = join("≈" * (not study.exact), percent(study.escape), separator="")
     if len(study.lanes) == 1:
         now = say("Chance of escape of {name}: {chance}.", name=names, chance=chance)
@@ -74,13 +81,31 @@ def sensitivity_report(
     for line, both in zip(columns(cells), steps, strict=True):
         lines += [line, "    " + "   ".join(text for _, text in both)]
     if rest := len(study.rows) - len(rows):
-        lines += ["", tr(say("{n} more {n:value changes|values change} nothing.", n=rest))]
+        lines += ["", tr(lesser(rest))]
     return lines
 
 
-def design_summary(design: Design) -> Message:
-    return say(
-        "Under best play the chance of escape is {chance}: {edge} points over any fixed gait.",
-        chance=join("≈" * (not design.exact), percent(design.escape), separator=""),
-        edge=points(design.edge),
-    )
+def lesser(count: int) -> Message:
+    return say("{n} more {n:value matters|values matter} less, or not at all.", n=count)
+
+
+def design_summary(design: Design) -> list[Message]:
+    figures = {
+        "chance": join("≈" * (not design.exact), percent(design.escape), separator=""),
+        "edge": points(design.edge),
+    }
+    if len(design.lanes) == 1:
+        return [
+            say(
+                "Under best play the chance of escape is {chance}: "
+                "{edge} points over any fixed gait.",
+                **figures,
+            )
+        ]
+    return [
+        say(
+            "Under best play the mean chance is {chance}: {edge} points over fixed gaits.",
+            **figures,
+        ),
+        join([join(lane.label, brief_chance(lane, 0)) for lane in design.lanes], ".", separator=""),
+    ]

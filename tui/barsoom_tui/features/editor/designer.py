@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from barsoom.base.message import say
-from barsoom.odds.results import Design
+from barsoom.base.message import join, say
+from barsoom.odds.results import Brief, Design
 from barsoom.scenario.course import stretch_name
 from barsoom.scenario.scenario import Scenario
 from barsoom.session import odds
@@ -63,7 +63,7 @@ class Designer(Menu):
             yield self._working.line()
         elif self._found:
             course = enumerate(self._found.scenario.course, 1)
-            yield (self.tr(design_summary(self._found)), HEADING)
+            yield (self.tr(join(*design_summary(self._found))), HEADING)
             yield (" → ".join(self.tr(stretch_name(each, n)) for n, each in course), "ink")
         else:
             text = say(
@@ -78,6 +78,6 @@ class Designer(Menu):
             self.picker.highlighted = 0
 
         self._found = None
-        asked = (int(self.wanted) / 100, int(self.rounds) or None, seed_or_fresh(None))
-        work = partial(odds.design, self._scenario, *asked, self._working.note)
+        brief = Brief(int(self.wanted) / 100, seed_or_fresh(None), int(self.rounds) or None)
+        work = partial(odds.design, self._scenario, brief, self._working.note)
         self._working.start(ask(work), found)

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from barsoom.base.message import Message, join, say
+from barsoom.odds.position import scenario_with_gait
 from barsoom.scenario.knobs import Knob, knobs
 from barsoom.scenario.scenario import SCENARIO_KEYS, Scenario
 from barsoom.scenario.variants import vary
@@ -86,13 +87,16 @@ class LabScreen(Page):
             Shortcut(
                 "e", say("even chance"), self._even, say("Which value makes this an even chance?")
             ),
-            Shortcut("m", say("heat map"), self._map, say("A heat map of this value and another")),
+            Shortcut("m", say("heat map"), self._map, say("A heat map over two values")),
             Shortcut(
                 "s", say("sample"), self._samples, say("Watch a typical, short or long chase")
             ),
             Shortcut("tab", say("lane"), self._next_lane, say("Turn to the next lane")),
             Shortcut(
                 "r", say("ruleset"), self._ask_ruleset, say("Give B the rules of a ruleset file")
+            ),
+            Shortcut(
+                "b", say("best"), self._play_best, say("Put all of the pursued on the best gait")
             ),
             Shortcut("w", say("save"), self._save, say("Save B as a new scenario")),
             Shortcut("p", say("play"), self._play, say("Play B")),
@@ -145,6 +149,9 @@ class LabScreen(Page):
 
     def _reset(self) -> None:
         self.tried = self.kept
+
+    def _play_best(self) -> None:
+        self.tried = scenario_with_gait(self.tried, "best")
 
     def _rank(self) -> None:
         self.app.open(WhatMatters(self.tried, min(100, self.app.size.width - 8)))
