@@ -53,6 +53,7 @@ class CharacterView(Struct, frozen=True, kw_only=True):
     gait: Gait
     next_gait: GaitChoice
     strides: Mapping[Gait, Stride]
+    mass: Rating
     meters: Meters
     penalty: int
     collapsed: bool
@@ -273,6 +274,7 @@ def _character_view(state: State, pawn: Character, secrets: bool) -> CharacterVi
         gait=state.gait(pawn),
         next_gait=pawn.gait,
         strides={gait: stride(pawn.strength, gait, state.rules.ladder) for gait in pawn.gaits},
+        mass=pawn.mass,
         meters=pawn.meters,
         penalty=sum(penalties(pawn.meters, state.rules)),
         collapsed=state.collapsed(pawn),

@@ -26,6 +26,14 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
     return [line.replace("\0", "") for line in lines]
 
 
+def wrap_sentences(text: str, width: int, rows: int) -> list[str]:
+    """As many of its first sentences as fit."""
+    sentences = re.split(r"(?<=[.!]) ", text)
+    while len(lines := wrap(" ".join(sentences), width)) > rows and sentences[1:]:
+        sentences.pop()
+    return lines[: max(0, rows)]
+
+
 def columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> list[str]:
     """``right`` holds the columns that align to the right."""
     widths = [max(map(cell_width, column)) for column in zip(*rows, strict=True)]

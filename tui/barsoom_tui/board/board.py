@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from barsoom.base.message import Message
@@ -70,10 +71,9 @@ class Board:
         )
 
     def last_choice(self) -> Message | None:
-        """What the latest action chose or changed, if it was no roll."""
-        if self._moment.rolled or not self._moment.depth:
-            return None
-        return main_line(self._viewer.scene(self._moment))
+        """The latest choice or change that this viewer can see, unless a roll has come since."""
+        since = takewhile(lambda moment: moment.depth and not moment.rolled, self._moments())
+        return next(filter(None, (main_line(self._viewer.scene(each)) for each in since)), None)
 
     def _moments(self) -> Iterator[Moment]:
         path = self._viewer.table.history.path

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import sin
 
-from barsoom_tui.kit.canvas import Canvas, Row
+from barsoom_tui.kit.canvas import Canvas, Row, enlarged
 
 SKIES = 5
 _TIERS = ("    ##    ", "   ####   ", "   ####   ", " ######## ", " ######## ", "##########")
@@ -37,8 +37,7 @@ def _sky(width: int, height: int, paints: bool) -> list[Row]:
     if not paints:
         return sky.rows
     scale = 1 + height // 12
-    world = ["".join(pixel * scale for pixel in row) for row in _TIERS for _ in range(scale)]
-    sky.pixels(width - 14 * scale, 1, world, "world")
+    sky.pixels(width - 14 * scale, 1, enlarged(_TIERS, scale), "world")
     peak = max(2, height // 3)
     for x in range(width):
         rise = round(peak * (0.45 + 0.3 * sin(x / 11 + 1) + 0.25 * sin(x / 4.7)))

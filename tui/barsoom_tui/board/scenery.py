@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from barsoom.rules.terrain import Terrain
 from barsoom_tui.board.moon import ground_row
-from barsoom_tui.kit.canvas import Canvas
+from barsoom_tui.kit.canvas import Canvas, enlarged
 
 _RUINS = (
     "##.... ###... ###..# ###.## #.#### ######",
@@ -40,9 +40,7 @@ def _scatter(
     for rank, x in enumerate(range(first, canvas.width, _SPACING)):
         shape = shapes[rank % len(shapes)]
         if paints:
-            rows = [
-                "".join(dot * scale for dot in row) for row in shape.split() for _ in range(scale)
-            ]
+            rows = enlarged(shape.split(), scale)
             canvas.pixels(x, 2 * ground - len(rows), rows, ink)
         else:
             canvas.put(x, ground - 1, shape, ink)

@@ -8,22 +8,26 @@ from rich.cells import cell_len
 
 from barsoom.base.message import say
 from barsoom.chase import events as e
-from barsoom.chase.views import PawnView
+from barsoom.chase.views import PawnView, View
 from barsoom.rules.gaits import Stride
+from barsoom.rules.ratings import Ladder, Rating
 from barsoom.rules.terrain import ducking
 from barsoom.rules.zones import QUARRY_ZONE
 from barsoom_tui.board.moon import draw_moon, ground_row
 from barsoom_tui.board.panel import BoardPanel
 from barsoom_tui.board.scenery import draw_scenery
-from barsoom_tui.kit.canvas import Canvas, fit
+from barsoom_tui.kit.canvas import Canvas, enlarged, fit
 
-Pose = Literal["leap", "fly", "run", "stand", "fallen"]
+Pose = Literal["leap", "fly", "run", "stand", "fallen", "lumber", "march"]
 
 APEX = 0.5
 LAST_PLACE = 0.97
 # A cell is about twice as high as it is wide.
 CELL_ASPECT = 2
 
+# From these ratings up, a character is drawn as a hulk, and a group as marching giants.
+HULKING_MASS, MARCHING_SPEED = "3.6", "3.5"
+QUARRY_INKS = ("ink", "gm", "accent", "good")
 # Each pose has one or two frames, large and small. All face left.
 _LARGE: dict[Pose, tuple[str, ...]] = {
     "leap": (".##..... .##...#. ######.. ..##.... ..###... .##..### .#......",),
@@ -36,6 +40,11 @@ _LARGE: dict[Pose, tuple[str, ...]] = {
         ".##.....##... ####...####.. .####...####. #.###..#.###. ..#.#....#.#. .#...#..#...#",
         ".##.....##... ####...####.. .####...####. .####...####. ...##.....##. ...##.....##.",
     ),
+    "lumber": ("..###..... ..###...#. #########. #.######.. ..######.. .###..#### .##.......",),
+    "march": (
+        ".###. .#.#. ##### #.#.# #.#.# .###. .#.#. .#.#. ##.##",
+        ".###. .#.#. ##### #.#.# #.#.# .###. .#.#. #...# #...#",
+    ),
     "stand": (".##. .##. #### #### .##. .##. #..#",),
     "fallen": ("#.#....#. .#....#.. ##.####.# #########",),
 }
@@ -43,6 +52,8 @@ _SMALL: dict[Pose, tuple[str, ...]] = {
     "leap": (".#... ###.. .###. #...#",),
     "fly": ("..#...# ..##.## ######. ...#..#",),
     "run": (".#...#. ###.### .##..## #.#.#.#",),
+    "lumber": (".##... #####. .####. ##..##",),
+    "march": (".#. ### ### #.# #.#",),
     "stand": (".#. ### .#. #.#",),
     "fallen": ("#...#. ######",),
 }
@@ -59,9 +70,24 @@ class Figure(NamedTuple):
     stride: Stride | None = None
 
     @property
+    def leaps(self) -> bool:
+        return self.pose in ("leap", "lumber")
+
+    @property
     def measure(self) -> str:
-        leaps = self.pose == "leap" and self.stride
+        leaps = self.leaps and self.stride
         return f"{leaps.height}×{leaps.length} m" if leaps else ""
+
+
+def leaping_pose(mass: Rating, ladder: Ladder) -> Pose:
+    return "lumber" if ladder[mass] >= ladder[HULKING_MASS] else "leap"
+
+
+def ink_of(pawn: PawnView, view: View) -> str:
+    """Each quarry has its own, and all pursuers share one."""
+    if pawn.side == "pursuers":
+        return "bad"
+    return QUARRY_INKS[view.side("pursued").index(pawn) % len(QUARRY_INKS)]
 
 
 def draw_figures(
@@ -70,21 +96,22 @@ def draw_figures(
     """``highest`` is the leap that fills the sky, in metres; ``leap`` counts the leaps made."""
     ground = ground_row(canvas)
     sprites = _LARGE if canvas.height >= 13 else _SMALL
-    sky = max(1, ground - (4 if sprites is _LARGE else 2))
+    scale = 2 if canvas.height >= 18 and canvas.width >= 140 else 1
+    sky = max(1, ground - (4 * scale if sprites is _LARGE else 2))
     rows_per_metre = min(sky, canvas.width / 9) / highest
     columns = [round(figure.place * (canvas.width - 1)) for figure in figures]
     for figure, x in zip(figures, columns, strict=True):
-        if figure.pose == "leap" and figure.stride:
+        if figure.leaps and figure.stride:
             _draw_arc(canvas, x, figure.stride, rows_per_metre, leap % 1, figure.ink)
     placed = sorted(zip(columns, figures, strict=True), key=lambda each: each[0])
     for x, figure in placed:
         height = 0.0
-        if figure.pose == "leap" and figure.stride:
+        if figure.leaps and figure.stride:
             height = _rise(leap % 1) * (figure.stride.height or 0) * rows_per_metre
         elif figure.pose == "fly":
             height = sky * (0.85 + 0.1 * sin(2 * pi * leap))
         frames = sprites[figure.pose]
-        bitmap = frames[int((leap - APEX) * 6) % len(frames)].split()
+        bitmap = enlarged(frames[int((leap - APEX) * 6) % len(frames)].split(), scale)
         if paints:
             top = round(2 * (ground - height)) - len(bitmap)
             canvas.pixels(x - len(bitmap[0]) // 2, top, bitmap, figure.ink)
@@ -104,21 +131,21 @@ def _draw_labels(canvas: Canvas, placed: Sequence[tuple[int, Figure]]) -> None:
         [figure.sign[1:-1] for _, figure in placed],
     )
     for labels in wordings:
-        lines: list[list[tuple[int, str]]] = [[] for _ in range(rows)]
+        lines: list[list[tuple[int, str, str]]] = [[] for _ in range(rows)]
         ends = [0] * rows
-        for (x, _), label in zip(placed, labels, strict=True):
+        for (x, figure), label in zip(placed, labels, strict=True):
             start = max(0, x - cell_len(label) // 2)
             row = next((at for at, end in enumerate(ends) if end <= start), ends.index(min(ends)))
-            lines[row].append((max(start, ends[row]), label))
+            lines[row].append((max(start, ends[row]), label, figure.ink))
             ends[row] = max(start, ends[row]) + cell_len(label) + 1
-        if all(sum(cell_len(label) + 1 for _, label in line) <= canvas.width for line in lines):
+        if all(sum(cell_len(label) + 1 for _, label, _ in line) <= canvas.width for line in lines):
             break
     for y, line in enumerate(lines, ground):
         # Those pushed past the right edge push the others back.
         edge = canvas.width + 1
-        for start, label in reversed(line):
+        for start, label, ink in reversed(line):
             edge = min(start, edge - cell_len(label) - 1)
-            canvas.put(edge - 1, y, f" {label} ", "pip bold", "moss")
+            canvas.put(edge - 1, y, f" {label} ", f"{ink} bold", "paper")
 
 
 def _rise(along: float) -> float:
@@ -180,19 +207,20 @@ class Stage(BoardPanel):
         sign, name, stride = pawn.letter, self.tr(pawn.label), None
         moving = board.view.phase == "chase" and pawn.running
         moving |= bool(pawn.lane and pawn.lane.outcome == "escaped")
-        pose: Pose = "run"
+        ladder = board.view.rules.ladder
+        pose: Pose = "march" if ladder[pawn.speed] >= ladder[MARCHING_SPEED] else "run"
         if own:
             stride = own.strides.get(own.gait)
             if stride and board.view.stretch:
                 stride = ducking(stride, board.view.stretch.terrain)
-            pose = "stand" if not moving else "fly" if own.gait == "fly" else "leap"
+            pose = "fly" if own.gait == "fly" else leaping_pose(own.mass, ladder)
+            pose = pose if moving else "stand"
             if own.carried_by is not None:
                 pose = "fly"
             if own.collapsed or self._has_fallen(pawn):
                 pose = "fallen"
-        if pawn.side == "pursued":
-            return Figure(name, f"({sign})", "ink", place, pose, stride)
-        return Figure(name, f"[{sign}]", "bad", place, pose, stride)
+        sign = f"({sign})" if pawn.side == "pursued" else f"[{sign}]"
+        return Figure(name, sign, ink_of(pawn, board.view), place, pose, stride)
 
     def _has_fallen(self, pawn: PawnView) -> bool:
         last = self.board.last_roll

@@ -27,6 +27,10 @@ def pad(text: str, width: int) -> str:
     return set_cell_size(fit(text, width), max(0, width))
 
 
+def enlarged(bitmap: Sequence[str], scale: int) -> list[str]:
+    return ["".join(pixel * scale for pixel in row) for row in bitmap for _ in range(scale)]
+
+
 def _cells(text: str) -> Sequence[str]:
     """One entry for each cell; the second cell of a wide letter is empty."""
     if text.isascii() or (cell_len(text) == len(text) and max(text) < "\u2e80"):

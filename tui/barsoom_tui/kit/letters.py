@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from barsoom_tui.kit.canvas import Canvas, fit
+from barsoom_tui.kit.canvas import Canvas, enlarged, fit
 
 HEIGHT = 3
 
@@ -35,7 +35,18 @@ def lettering(text: str, scale: int = 1) -> list[str] | None:
     if not signs or any(sign not in _FONT for sign in signs):
         return None
     rows = [".".join(row) for row in zip(*(_FONT[sign].split() for sign in signs), strict=True)]
-    return ["".join(pixel * scale for pixel in row) for row in rows for _ in range(scale)]
+    return enlarged(rows, scale)
+
+
+def draw_largest(canvas: Canvas, text: str, ink: str, has_blocks: bool) -> None:
+    """In the middle of the canvas, and as large as fits."""
+    for scale in (4, 3, 2, 1) if has_blocks else ():
+        bitmap = lettering(text, scale)
+        if bitmap and len(bitmap[0]) <= canvas.width - 2 and len(bitmap) < 2 * canvas.height:
+            x, top = (canvas.width - len(bitmap[0])) // 2, canvas.height - len(bitmap) // 2
+            canvas.pixels(x, top, bitmap, ink)
+            return
+    canvas.put_centred(canvas.width // 2, canvas.height // 2, text, f"{ink} bold")
 
 
 def draw_large(canvas: Canvas, x: int, y: int, width: int, text: str, ink: str) -> None:
