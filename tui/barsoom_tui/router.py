@@ -1,6 +1,5 @@
 """Makes the page at the end of each route. A feature is loaded when it is first opened."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from barsoom.base.errors import IllegalCommandError
@@ -11,9 +10,8 @@ from barsoom.session.table import Table
 from barsoom.session.viewer import Viewer
 from barsoom.text.language import Language
 from barsoom_tui.kit.page import Page
-from barsoom_tui.kit.shortcuts import Shortcut
 from barsoom_tui.shell.hosting import Hosting
-from barsoom_tui.shell.routes import Played
+from barsoom_tui.shell.routes import Outing, Played, Remote
 
 _NOT_HERE = say("This cannot be done from here.")
 
@@ -43,10 +41,15 @@ class Router:
 
         return TimelineScreen(viewer, played)
 
-    def projector(self, table: Table, keys: Callable[[], list[Shortcut]]) -> Page:
+    def projector(self, table: Table, remote: Remote) -> Page:
         from barsoom_tui.features.projector.screen import ProjectorScreen
 
-        return ProjectorScreen(table, keys)
+        return ProjectorScreen(table, remote)
+
+    def quick_game(self, outing: Outing) -> Page:
+        from barsoom_tui.features.quick.series import Series
+
+        return Series(outing).first_page()
 
     def editor(self, path: Path | None, tr: Language) -> Page:
         from barsoom_tui.features.editor.screen import edit

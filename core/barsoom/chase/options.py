@@ -1,6 +1,8 @@
 """All that a character may choose in a round, and what each choice comes to on this ground."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,10 +13,11 @@ from barsoom.chase.commands import ChooseWay, Declare, SetKey
 from barsoom.chase.decide import decide
 from barsoom.chase.owed import owed_by, situation
 from barsoom.chase.state import State
-from barsoom.rules.checks import Check, Test, total
-from barsoom.rules.gaits import GaitChoice
+from barsoom.rules.checks import Check, Situation, Test, total
+from barsoom.rules.dice import binomial, success_chance
+from barsoom.rules.gaits import Gait, GaitChoice
 from barsoom.rules.round import EFFORT, HIDE, PACE, after_push
-from barsoom.rules.tactics import AIMED
+from barsoom.rules.tactics import AIMED, Tactic
 from barsoom.rules.terrain import Terrain
 from barsoom.scenario.course import way_word
 from barsoom.scenario.pawns import Character, PawnId
@@ -23,11 +26,15 @@ Choice = SetKey | Declare | ChooseWay
 
 
 class Need(NamedTuple):
-    """The target of a test. Of a ``secret`` one, only what the ground adds."""
+    """The target of a test, and the ``risk`` that it goes badly.
+
+    Of a ``secret`` one there is only what the ground adds.
+    """
 
     test: Test
     target: int
     secret: bool
+    risk: float = 0.0
 
 
 class Upshot(NamedTuple):
@@ -46,6 +53,33 @@ class Offer(NamedTuple):
     refusal: Message | None
     upshot: Upshot | None
     lanes: tuple[PawnId, ...]
+
+
+class Move(NamedTuple):
+    """A gait together with a tactic of one's own, as ``choices`` that take both."""
+
+    gait: Gait
+    tactic: Tactic | None
+    choices: tuple[SetKey | Declare, ...]
+    upshot: Upshot
+
+
+def moves(state: State, who: PawnId) -> list[Move]:
+    """Each gait, each with a push, then hiding: those of them that are allowed now."""
+    pawn = state.pawns[who]
+    assert isinstance(pawn, Character)
+    tactics: tuple[Tactic | None, ...] = (None, "push")
+    gaits = dict.fromkeys((pawn.natural_gait, *pawn.gaits))
+    wanted = [(gait, tactic) for tactic in tactics for gait in gaits]
+    found = []
+    for gait, tactic in (*wanted, (state.gait(pawn), "hide")):
+        choices: tuple[SetKey | Declare, ...] = (SetKey(who, "gait", gait),)
+        choices += (Declare(who, tactic),) if tactic else ()
+        with suppress(IllegalCommandError):
+            after = reduce(lambda now, choice: decide(now, choice).state, choices, state)
+            if upshot := _upshot(after, who):
+                found.append(Move(gait, tactic, choices, upshot))
+    return found
 
 
 def offers(state: State, who: PawnId) -> list[Offer]:
@@ -118,17 +152,26 @@ def _upshot(state: State, who: PawnId) -> Upshot | None:
     if not state.pacing or not (roll := owed_by(state, pawn)):
         return None
     if roll.kind != PACE.name:
-        return Upshot(0, 0, (Need(HIDE, roll.targets[0].total, False),))
+        return Upshot(0, 0, _needs([HIDE], situation(state, pawn)))
     now = situation(state, pawn)
     if state.tactic(pawn) == "push":
         now = replace(now, meters=after_push(now.meters, state.rules))
-    needs = tuple(_need(test, check) for test in EFFORT.tests if (check := test.check(now)))
-    return Upshot(roll.dice, state.detour(pawn), needs)
+    return Upshot(roll.dice, state.detour(pawn), _needs(EFFORT.tests, now))
 
 
-def _need(test: Test, check: Check) -> Need:
+def _needs(tests: Sequence[Test], now: Situation) -> tuple[Need, ...]:
+    return tuple(_need(test, check, now) for test in tests if (check := test.check(now)))
+
+
+def _need(test: Test, check: Check, now: Situation) -> Need:
+    def goes_badly(successes: int) -> bool:
+        result = test.read(successes, 0, dice, now.rules)
+        return result is False or bool((effect := test.effect(now, result)).zones or effect.fall)
+
     if check.secret_reach is None:
-        return Need(test, check.target, False)
+        dice = now.rules.ladder[check.rating]
+        chances = enumerate(binomial(dice, success_chance(check.target)))
+        return Need(test, check.target, False, sum(p for n, p in chances if goes_badly(n)))
     return Need(
         test, total(tuple(part for part in check.parts if part[0] in Terrain._fields)), True
     )

@@ -9,8 +9,8 @@ from barsoom.base.message import say
 from barsoom_tui.cli.usage import Command, option
 
 COMMANDS = (
-    "play", "run", "show", "sheet", "check", "rules", "export", "odds", "simulate", "sweep",
-    "sensitivity", "generate", "review", "host", "demo",
+    "play", "solo", "run", "show", "sheet", "check", "rules", "export", "odds", "simulate",
+    "sweep", "sensitivity", "generate", "review", "host", "demo",
 )  # fmt: skip
 
 

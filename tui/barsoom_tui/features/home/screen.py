@@ -26,6 +26,7 @@ from barsoom_tui.kit.text import TextPanel, inked
 from barsoom_tui.shell.app import BarsoomApp
 from barsoom_tui.shell.chase_keys import CHASE_KEYS
 from barsoom_tui.shell.file_question import FileQuestion
+from barsoom_tui.shell.routes import Outing
 
 RECENT_SAVES = 3
 
@@ -60,7 +61,7 @@ class HomeScreen(Page):
         if self._listed_in != self.tr.code:
             unfinished = next(self._unfinished(), None)
             # The cursor starts on the chase to continue, or else on the first scenario.
-            at = None if self._listed_in else 0 if unfinished else 2
+            at = None if self._listed_in else 0 if unfinished else 3
             self._items, self._listed_in = list(self._list(unfinished)), self.tr.code
             self.picker.offer([entry for entry, _, _ in self._items], self.tr(say("Play")), at)
         entry, preview, _ = self._item
@@ -80,6 +81,7 @@ class HomeScreen(Page):
             shortcuts.append(Shortcut("l", say("lab"), partial(self._lab, path)))
         return [
             *shortcuts,
+            Shortcut("g", None, self._quick_game),
             Shortcut("t", say("tour"), self._tour),
             Shortcut("s", say("saves"), self._saves),
             Shortcut("b ?", say("rules"), self._rules),
@@ -115,6 +117,8 @@ class HomeScreen(Page):
             "Five minutes to learn the lunar rules, by playing them. A guide explains each step."
         )
         yield unfinished or plain(say("New here? Take the tour"), self._tour, tour)
+        quick = say("Two minutes, one to four players, and no GM. No need to know the rules.")
+        yield plain(say("Quick game"), self._quick_game, quick)
         yield plain(say("Start a chase"), None, tour)
         titles = set()
         for path in [*map(scenario_path, BUNDLED), *newest_first(scenarios_folder(), ".toml")]:
@@ -171,6 +175,9 @@ class HomeScreen(Page):
 
     def _tour(self) -> None:
         self.app.open(self.app.routes.tour())
+
+    def _quick_game(self) -> None:
+        self.app.open(self.app.routes.quick_game(Outing()))
 
     def _saves(self) -> None:
         self.app.open(self.app.routes.saves())

@@ -1,0 +1,1 @@
+"""The quick game: a few players, no GM, and two minutes."""

@@ -1,0 +1,126 @@
+"""How a quick game ended, whether luck or judgement decided it, and another go."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import partial
+
+from textual.app import ComposeResult
+
+from barsoom.base.message import join, say
+from barsoom.odds.results import LaneReview, Review
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
+from barsoom.session.quick_game import QuickGame
+from barsoom.text import words
+from barsoom.text.story.tale import tale
+from barsoom.text.telling import plainly, verdicts
+from barsoom_tui.board.stage import Stage
+from barsoom_tui.board.table_page import TablePage
+from barsoom_tui.kit.bars import KeyBar, TitleBar
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.dialogs import Reader
+from barsoom_tui.kit.headline import Headline
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import BLANK, TextPanel, inked
+from barsoom_tui.shell.chase_keys import CHASE_KEYS
+
+Following = Callable[[], Page]
+
+
+class QuickEnding(TablePage):
+    """Enter does nothing here: whoever is still pressing it must not miss the ending."""
+
+    def __init__(
+        self,
+        game: QuickGame,
+        again: Following,
+        anew: Following,
+        regroup: Following | None,
+        count: Callable[[Review], object] | None,
+    ) -> None:
+        super().__init__(game.viewer)
+        self._again, self._anew, self._regroup, self._count = again, anew, regroup, count
+        self._path = game.table.history.path
+        self._tale = tale(self._path)
+        self.review: Review | None = None
+        self.stage, self.headline, self.text = Stage(), Headline(self._headline), TextPanel()
+
+    def compose(self) -> ComposeResult:
+        yield from (TitleBar(self.chase_title), self.stage, self.headline, self.text, KeyBar())
+
+    def begin(self) -> None:
+        # The players knew nothing of an ambush, and are not judged by it.
+        review = ask(partial(odds.review, self._path, secrets=False))
+        # It is counted even if they go on at once.
+        self.app.run_worker(self._keep(review))
+
+    def fill(self) -> None:
+        super().fill()
+        width, height = self.app.size
+        self.text.set_text(self._lines(), self.tr(verdicts.HEADING))
+        needed = self.text.get_content_height(self.size, self.size, width) + 2
+        spare = height - 2 - needed
+        headline = 9 if spare >= 21 else 6 if spare >= 6 else 3
+        stage = spare - headline if spare - headline >= 6 else 0
+        self.headline.styles.height = headline
+        self.stage.styles.height, self.stage.display = stage, bool(stage)
+
+    def shortcuts(self) -> list[Shortcut]:
+        ways = (
+            ("a", say("again"), self._again),
+            ("n", say("new course"), self._anew),
+            ("p", say("players"), self._regroup),
+        )
+        return [
+            *(Shortcut(key, label, partial(self._go, page)) for key, label, page in ways if page),
+            Shortcut("j", say("story"), self._read),
+            Shortcut("f", CHASE_KEYS["language"].label, self.app.switch_language),
+            Shortcut("escape q", say("leave"), self.close),
+        ]
+
+    def press_other(self, key: str) -> None:
+        if key != "space":
+            self.text.turn_by_key(key)
+
+    async def _keep(self, review: Future[Review]) -> None:
+        with self.app.complaining():
+            self.review = await asyncio.wrap_future(review)
+            if self._count:
+                self._count(self.review)
+            self.show()
+
+    def _go(self, page: Following) -> None:
+        self.app.close(self, then=page())
+
+    def _read(self) -> None:
+        def lines() -> list[Span]:
+            return [row for each in self._tale for row in (BLANK, (self.tr(each), "ink"))][1:]
+
+        self.app.open(Reader(say("Story"), lines))
+
+    def _headline(self) -> Span:
+        text, good = plainly.result(self.board.view)
+        return self.tr(text), "good" if good else "bad"
+
+    def _lines(self) -> Iterator[Span]:
+        tr = self.tr
+        yield from [*inked(map(tr, self._tale[-1:])), BLANK]
+        if not self.review:
+            yield tr(words.WORKING), "dim"
+            return
+        for lane in self.review.lanes:
+            verdict = verdicts.lane_verdict(lane)[0]
+            yield tr(verdict), "good bold" if lane.outcome == "escaped" else "bad bold"
+            figures = (verdicts.balance(lane), verdicts.mistake(lane, plainly.move_name))
+            yield from inked(f"  {tr(each)}" for each in figures if each)
+        again = say("Again? a runs the same course with new dice, and n a new one.")
+        yield from (BLANK, (tr(again), "accent bold"), BLANK)
+        yield tr(say("Each figure is in points of your chance to get away.")), "dim"
+        for lane in self.review.lanes:
+            yield from self._strokes(lane)
+
+    def _strokes(self, lane: LaneReview) -> Iterator[Span]:
+        if strokes := list(verdicts.strokes(lane, names_rolls=False)):
+            yield self.tr(join(lane.label, join(*strokes), separator=" · ")), "dim"

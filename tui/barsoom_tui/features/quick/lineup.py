@@ -1,0 +1,143 @@
+"""Who plays, and how hard it is. The course is then made, behind a bar."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from textual.app import ComposeResult
+
+from barsoom.base.errors import IllegalCommandError
+from barsoom.base.message import say
+from barsoom.rules.gaits import stride
+from barsoom.rules.ratings import LADDER
+from barsoom.scenario.scenario import Scenario
+from barsoom.session.odds import Progress
+from barsoom.session.odds_thread import ask
+from barsoom.session.quick_chases import RUNNERS, TITLE, runner
+from barsoom.text.telling import plainly
+from barsoom_tui.board.moon import draw_moon
+from barsoom_tui.board.stage import APEX, QUARRY_INKS, Figure, draw_figures, leaping_pose
+from barsoom_tui.kit.bars import KeyBar, TitleBar
+from barsoom_tui.kit.canvas import Canvas
+from barsoom_tui.kit.headline import Headline
+from barsoom_tui.kit.page import Page
+from barsoom_tui.kit.panel import Panel
+from barsoom_tui.kit.picker import Item, Picker, turning
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.kit.text import TextPanel
+from barsoom_tui.kit.working import Working
+from barsoom_tui.shell.app import BarsoomApp
+from barsoom_tui.shell.chase_keys import CHASE_KEYS
+
+
+@dataclass
+class Party:
+    runners: list[str]
+    difficulty: str = "normal"
+
+
+class Runners(Panel):
+    def __init__(self, party: Party | None) -> None:
+        super().__init__()
+        self._party = party
+
+    def draw(self, canvas: Canvas) -> None:
+        paints, figures = self.app.paintbox.paints, []
+        for rank, pawn in enumerate(map(runner, self._party.runners if self._party else ())):
+            leap = stride(pawn.strength, "great", LADDER)
+            pose = "fly" if pawn.winged else leaping_pose(pawn.mass, LADDER)
+            place = 0.15 + 0.2 * rank
+            figures.append(
+                Figure(pawn.name, f"({pawn.name[0]})", QUARRY_INKS[rank], place, pose, leap)
+            )
+        draw_moon(canvas, 0, paints)
+        highest = max((each.stride.height or 1 for each in figures if each.stride), default=1)
+        draw_figures(canvas, figures, highest, APEX, paints)
+
+
+class LineUp(Page):
+    """With no ``party`` there is nobody to choose."""
+
+    app: BarsoomApp
+    CSS = """
+    LineUp Headline { height: 15%; }
+    LineUp TextPanel { height: 3; }
+    LineUp Picker.framed { height: 8; }
+    """
+
+    def __init__(
+        self,
+        party: Party | None,
+        making: Callable[[Progress], Callable[[], Scenario]],
+        play: Callable[[Scenario], Page],
+        at_once: bool,
+    ) -> None:
+        super().__init__()
+        self.party = party
+        self._making, self._play, self._at_once = making, play, at_once
+        self.picker = Picker(framed=True)
+        self.text = TextPanel()
+        self._working = Working(self)
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(lambda: self.tr(TITLE))
+        yield Headline(lambda: (self.tr(say("Run for it!")), "accent"))
+        yield from (Runners(self.party), self.text, self.picker, KeyBar())
+
+    def begin(self) -> None:
+        if self._at_once:
+            self._start()
+
+    def fill(self) -> None:
+        pitch = say(
+            "On this moon you weigh almost nothing, and you flee in giant leaps. One to four can "
+            "play: pick a runner for each. The fastest start tired or hurt, to keep it fair."
+        )
+        self.text.set_text(
+            [self._working.line() if self._working.busy else (self.tr(pitch), "ink")]
+        )
+        self.picker.display = bool(self.party)
+        if self.party:
+            self.picker.offer(self._items(self.party), self.tr(say("Who plays?")))
+
+    def shortcuts(self) -> list[Shortcut]:
+        choosing = [
+            *self.picker.shortcuts(),
+            Shortcut("enter space", say("choose"), self.picker.choose),
+            Shortcut("left", None, partial(self.picker.turn, -1)),
+            Shortcut("right", None, partial(self.picker.turn, 1)),
+            Shortcut("s", say("start"), self._start),
+        ]
+        return [
+            *(choosing if self.party and not self._working.busy else ()),
+            Shortcut("f", CHASE_KEYS["language"].label, self.app.switch_language),
+            Shortcut("escape q", say("leave"), self.close),
+        ]
+
+    def _items(self, party: Party) -> list[Item]:
+        def toggle(name: str) -> None:
+            party.runners = [each for each in RUNNERS if (each in party.runners) != (each == name)]
+
+        tr, count = self.tr, len(party.runners)
+        level = f"◀ {tr(plainly.DIFFICULTIES[party.difficulty])} ▶"
+        change = partial(setattr, party, "difficulty")
+        return [
+            Item(tr(say("Start")), self._start, tr(say("{n} {n:player|players}", n=count))),
+            *(
+                Item(
+                    f"{'●' if name in party.runners else '○'} {name}",
+                    partial(toggle, name),
+                    tr(hint),
+                )
+                for name, hint in plainly.RUNNERS.items()
+            ),
+            turning(
+                tr(say("Difficulty")), level, list(plainly.DIFFICULTIES), party.difficulty, change
+            ),
+        ]
+
+    def _start(self) -> None:
+        if self.party and not self.party.runners:
+            raise IllegalCommandError(say("Pick at least one runner."))
+        making = ask(self._making(self._working.note))
+        self._working.start(making, lambda chase: self.app.close(self, then=self._play(chase)))
