@@ -48,12 +48,11 @@ class Ending(Reader):
                 for quarry in quarries
             }
 
-        def keep(review: Review) -> None:
-            self._review = review
-            self.call_next(self.await_answer, ask(look_back), self._swings.update)
+        def keep(found: tuple[Review, dict[PawnId, list[LaneOdds]]]) -> None:
+            self._review, self._swings = found
 
         if viewer.table.forecast.enabled:
-            self.await_answer(ask(partial(odds.review, path, viewer.secrets)), keep)
+            self.await_answer(ask(lambda: (odds.review(path, viewer.secrets), look_back())), keep)
 
     def fill(self) -> None:
         super().fill()

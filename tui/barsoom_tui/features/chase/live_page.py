@@ -34,6 +34,11 @@ class LivePage(BoardPage):
         """A question typed on the command line."""
         raise NotImplementedError
 
+    def press_dice(self, key: str) -> bool:
+        """Whether the key belongs to some real dice."""
+        bound = key in self.app.settings.keys.values() and not self.prompt.typed
+        return self.viewer.seat.role != "spectator" and not bound and self.prompt.press(key)
+
     def tell(self, news: Message) -> None:
         self.prompt.tell(news)
 

@@ -12,40 +12,29 @@ from barsoom.session.viewer import Viewer
 from barsoom.text import words
 from barsoom.text.columns import wrap
 from barsoom.text.language import Language
-from barsoom.text.parsing.typed_dice import as_digits
 from barsoom.text.telling.status import prompt, roll_title
+from barsoom_tui.board.dice_entry import DiceEntry
 from barsoom_tui.kit.canvas import Span, fit
-from barsoom_tui.shell.chase_keys import DICE_KEYS
-
-MAX_TYPED = 200
 
 
-class RollPrompt:
+class RollPrompt(DiceEntry):
     def __init__(self) -> None:
-        self.typed = ""
+        super().__init__()
         self.notice: tuple[Sequence[Message], str] = ((), "")
 
     def tell(self, *messages: Message, ink: str = "gm") -> None:
         self.notice = (messages, ink)
 
     def press(self, key: str) -> bool:
-        """Whether the key belongs to the dice. Once they are begun, Space only separates them."""
         self.tell()
-        if key in DICE_KEYS or (self.typed and key in ("+", "=", ",", "space")):
-            self.typed = (self.typed + as_digits(" " if key == "space" else key))[:MAX_TYPED]
-        elif self.typed and key in ("backspace", "escape"):
-            self.typed = self.typed[:-1].rstrip() if key == "backspace" else ""
-        else:
-            return False
-        return True
+        return super().press(key)
 
     def dice_begun(self, viewer: Viewer) -> str:
         """What is typed, or a space while typed sixes wait for their second roll."""
         return self.typed or " " * bool(viewer.sixes)
 
     def roll(self, viewer: Viewer) -> None:
-        typed, self.typed = self.typed, ""
-        viewer.roll(typed)
+        viewer.roll(self.take())
 
     def rows(self, viewer: Viewer, tr: Language, width: int, hint: list[Span]) -> list[list[Span]]:
         messages, ink = self.notice

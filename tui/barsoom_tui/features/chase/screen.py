@@ -15,11 +15,10 @@ from barsoom.chase.state import MAX_ROUNDS
 from barsoom.rules.mastery import secret_targets
 from barsoom.session.viewer import Viewer
 from barsoom.text import words
-from barsoom.text.parsing.typed_dice import as_digits, looks_like_dice
+from barsoom.text.parsing.typed_dice import looks_like_dice
 from barsoom.text.parsing.verbs import Ask
 from barsoom_tui.board.board_page import AUTOPLAY_SECONDS
 from barsoom_tui.features.chase.live_page import LivePage
-from barsoom_tui.features.chase.rolling import MAX_TYPED
 from barsoom_tui.kit.bars import KeyBar
 from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.prompt import PromptPanel
@@ -164,15 +163,14 @@ class ChaseScreen(LivePage):
         ]
 
     def press(self, key: str) -> None:
-        bound = key in self.app.settings.keys.values() and not self.prompt.typed
-        if self.viewer.seat.role != "spectator" and not bound and self.prompt.press(key):
+        if self.press_dice(key):
             self.show()
         else:
             super().press(key)
 
     def paste(self, text: str) -> None:
         if looks_like_dice(text) and self.viewer.seat.role != "spectator":
-            self.prompt.typed = (self.prompt.typed + as_digits(text))[:MAX_TYPED]
+            self.prompt.add(text)
             self.show()
 
     def complain(self, problems: Sequence[Message]) -> None:

@@ -1,7 +1,6 @@
 """What opens over a chase, by the name of its key or question."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from barsoom.text.parsing.line_reader import pawn_named
 from barsoom_tui.features.chase import afterwards, answers, choices
@@ -11,10 +10,9 @@ from barsoom_tui.features.chase.command_line import CommandLine, command_palette
 from barsoom_tui.features.chase.ending import Ending
 from barsoom_tui.features.chase.live_page import LivePage
 from barsoom_tui.features.chase.odds import OddsReader
+from barsoom_tui.features.chase.remote import ProjectorRemote
 from barsoom_tui.features.chase.seats import SeatsMenu
 from barsoom_tui.kit.page import Page
-from barsoom_tui.kit.shortcuts import Shortcut
-from barsoom_tui.shell.chase_keys import CHASE_KEYS
 
 _OWN: Mapping[str, Callable[[LivePage], Page]] = {
     "amend": AmendDialog,
@@ -49,15 +47,7 @@ def side_page(chase: LivePage, name: str, topic: str) -> Page:
         case "timeline":
             return routes.timeline(viewer, chase)
         case "projector":
-            return routes.projector(viewer.table, partial(_projector_keys, chase))
+            return routes.projector(viewer.table, ProjectorRemote(chase))
         case "settings":
             return routes.settings(viewer.table if chase.is_gm else None)
     return _OWN[name](chase)
-
-
-def _projector_keys(chase: LivePage) -> list[Shortcut]:
-    """Whoever plays the chase can go on playing it from there."""
-    named = chase.named_shortcuts()
-    over = chase.viewer.view.phase == "over"
-    names = ("undo", "language") if over else ("roll", "round", "autoplay", "undo", "language")
-    return [named[name]._replace(label=CHASE_KEYS[name].label) for name in names if name in named]

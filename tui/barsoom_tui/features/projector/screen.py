@@ -1,6 +1,6 @@
 """The chase as a show. It never holds a viewer that can see a secret."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -17,8 +17,11 @@ from barsoom_tui.board.table_page import TablePage
 from barsoom_tui.board.track import TrackPanel
 from barsoom_tui.features.projector.showpiece import BigRoll, Commentary, Standings
 from barsoom_tui.kit.bars import KeyBar, TitleBar
+from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.dialogs import BACK
+from barsoom_tui.kit.prompt import PromptPanel
 from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.shell.routes import Remote
 
 FRAME_SECONDS = 1 / 24
 LEAP_FRAMES = 24
@@ -28,14 +31,15 @@ TUMBLE_FRAMES = 6
 class ProjectorScreen(TablePage):
     """Each action sets off one leap. Then the picture rests, and nothing more is sent."""
 
-    def __init__(self, table: Table, keys: Callable[[], list[Shortcut]] = list) -> None:
+    def __init__(self, table: Table, remote: Remote | None = None) -> None:
         super().__init__(Viewer(table, SPECTATOR))
         self.stage = Stage()
         self.track = TrackPanel()
         self.roll = BigRoll()
         self.band = Horizontal(self.roll, Standings(), classes="row")
         self.commentary = Commentary()
-        self._keys = keys
+        self.remote = remote
+        self.typing = PromptPanel(self._dice_rows)
         self._frames: Timer | None = None
         self._frame = 0
         self._frames_left = 0
@@ -43,7 +47,17 @@ class ProjectorScreen(TablePage):
         self._arranged: object = None
 
     def below(self) -> Iterable[Widget]:
-        return [KeyBar()]
+        return [self.typing, KeyBar()]
+
+    def press(self, key: str) -> None:
+        if self.remote and self.remote.press_dice(key):
+            self.show()
+        else:
+            super().press(key)
+
+    def leave(self) -> None:
+        if self.remote:
+            self.remote.leave()
 
     def compose(self) -> ComposeResult:
         yield TitleBar(self.chase_title, self.marks)
@@ -52,11 +66,16 @@ class ProjectorScreen(TablePage):
 
     def shortcuts(self) -> list[Shortcut]:
         contrast = Shortcut("k", say("contrast"), self.app.switch_contrast)
-        return [*self._keys(), contrast, Shortcut("escape q v", BACK, self.close)]
+        return [
+            *(self.remote.shortcuts() if self.remote else ()),
+            contrast,
+            Shortcut("escape q v", BACK, self.close),
+        ]
 
     def fill(self) -> None:
         super().fill()
         self._share_rows()
+        self.typing.display = bool(self._dice_rows(self.app.size.width))
         if (rolled := self._last_roll()) != self._rolled:
             self._rolled = rolled
             if self.app.settings.motion:
@@ -76,6 +95,9 @@ class ProjectorScreen(TablePage):
         if self._frames and self._frames_left <= 0:
             self._frames.stop()
             self._frames = None
+
+    def _dice_rows(self, width: int) -> list[list[Span]]:
+        return self.remote.dice_rows(width) if self.remote else []
 
     def _last_roll(self) -> object:
         last = self.board.last_roll

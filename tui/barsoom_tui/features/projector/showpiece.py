@@ -1,19 +1,19 @@
 """The projector's panels, to be read from across a room."""
 
-import re
-
 from barsoom.base.message import Message, join, say
 from barsoom.chase.views import PawnView
 from barsoom.text import words
-from barsoom.text.columns import wrap
+from barsoom.text.columns import wrap_sentences
 from barsoom.text.telling.figures import escape_chance
 from barsoom.text.telling.lines import Line
 from barsoom.text.telling.narration import verdict
+from barsoom.text.telling.plainly import result
 from barsoom.text.telling.status import outcome_word
 from barsoom_tui.board.dice import read_faces
 from barsoom_tui.board.faces import draw_dice
 from barsoom_tui.board.panel import BoardPanel
 from barsoom_tui.board.pawns import meter
+from barsoom_tui.board.stage import ink_of
 from barsoom_tui.board.tones import TONES
 from barsoom_tui.kit import letters
 from barsoom_tui.kit.canvas import Canvas, fit
@@ -38,9 +38,18 @@ class BigRoll(Showpiece):
     tumble = 0
 
     def draw(self, canvas: Canvas) -> None:
+        if self.board.view.phase == "over" and not self.tumble:
+            end, good = result(self.board.view)
+            blocks = self.app.paintbox.terminal.has_blocks
+            letters.draw_largest(canvas, self.tr(end), "good" if good else "bad", blocks)
+            return
         last = self.board.last_roll
         if not last or not (rolled := last.rolled):
-            self.headline(canvas, 1, self.tr(words.PHASES[self.board.view.phase]), "accent", True)
+            phase, blocks = (
+                words.PHASES[self.board.view.phase],
+                self.app.paintbox.terminal.has_blocks,
+            )
+            letters.draw_largest(canvas, self.tr(phase), "accent", blocks)
             return
         large = canvas.height >= 13
         rows = letters.HEIGHT if large else 1
@@ -59,12 +68,12 @@ class BigRoll(Showpiece):
             draw_dice(canvas, 1, rows, room, dice, self.app.paintbox.paints)
         if self.tumble:
             return
-        if not (result := verdict(rolled)):
+        if not (reading := verdict(rolled)):
             counts = list(rolled.successes)
             many = say("Successes: {counts}", counts=counts)
-            result = Line("heading", many if counts[1:] else words.count_successes(counts[0]))
-        ink = TONES[result.tone].split()[0]
-        self.headline(canvas, canvas.height - rows, self.tr(result.text), ink, large)
+            reading = Line("heading", many if counts[1:] else words.count_successes(counts[0]))
+        ink = TONES[reading.tone].split()[0]
+        self.headline(canvas, canvas.height - rows, self.tr(reading.text), ink, large)
 
 
 class Standings(Showpiece):
@@ -79,7 +88,7 @@ class Standings(Showpiece):
         names, odds = (canvas.width * 2 // 5, 28) if large else (min(12, canvas.width // 4), 9)
         for rank, index in enumerate(self.window(canvas, len(pawns), (canvas.height + 1) // pitch)):
             pawn, y = pawns[index], rank * pitch
-            ink = "ink" if pawn.lane else "bad"
+            ink = ink_of(pawn, view)
             self.headline(canvas, y, self.tr(pawn.label), ink, large, range(1, names))
             if standing := self._standing(pawn):
                 text, ink = standing
@@ -122,11 +131,6 @@ class Commentary(BoardPanel):
         told = self.board.last_choice() or next(self.board.paragraphs(), None)
         text = self.tr(told) if told else self.screen.chase_title()
         # What mattered most comes first, so a sentence that does not fit is the least loss.
-        sentences = re.split(r"(?<=[.!]) ", text)
-        while (
-            len(rows := wrap(" ".join(sentences), canvas.width - 2)) > canvas.height
-            and sentences[1:]
-        ):
-            sentences.pop()
-        for y, row in enumerate(rows[: canvas.height], max(0, canvas.height - len(rows)) // 2):
+        rows = wrap_sentences(text, canvas.width - 2, canvas.height)
+        for y, row in enumerate(rows, (canvas.height - len(rows)) // 2):
             canvas.put_centred(canvas.width // 2, y, row, "ink bold")

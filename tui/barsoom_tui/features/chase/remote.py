@@ -1,0 +1,36 @@
+"""Whoever plays a chase can go on playing it from the projector."""
+
+from barsoom_tui.features.chase.live_page import LivePage
+from barsoom_tui.kit.canvas import Span
+from barsoom_tui.kit.shortcuts import Shortcut
+from barsoom_tui.shell.chase_keys import CHASE_KEYS
+
+
+class ProjectorRemote:
+    """The room sees every menu that opens from there, so the secrets are hidden meanwhile."""
+
+    def __init__(self, chase: LivePage) -> None:
+        self._chase = chase
+        self._was_hidden = chase.viewer.hidden
+        chase.viewer.hide(True)
+
+    def shortcuts(self) -> list[Shortcut]:
+        named = self._chase.named_shortcuts()
+        over = self._chase.viewer.view.phase == "over"
+        names = ("undo",) if over else ("roll", "round", "gait", "autoplay", "undo")
+        return [
+            named[name]._replace(label=CHASE_KEYS[name].label)
+            for name in (*names, "language")
+            if name in named
+        ]
+
+    def press_dice(self, key: str) -> bool:
+        return self._chase.press_dice(key)
+
+    def dice_rows(self, width: int) -> list[list[Span]]:
+        chase = self._chase
+        begun = chase.prompt.dice_begun(chase.viewer)
+        return chase.prompt.rows(chase.viewer, chase.tr, width, []) if begun else []
+
+    def leave(self) -> None:
+        self._chase.viewer.hide(self._was_hidden)
