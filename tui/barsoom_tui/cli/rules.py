@@ -22,7 +22,7 @@ from barsoom_tui.cli.usage import Value, command, option
 @click.argument("topic", nargs=-1, type=Value("[TOPIC]", str, TOPICS))
 @option("--of source", say("The rules of this scenario or save."), metavar="SCENARIO|SAVE")
 @options.rules_option
-@option("--card", say("Print a one-page rules card, as HTML."), is_flag=True)
+@option("--card", say("Print a two-sided rules card, as HTML."), is_flag=True)
 @option("--toml", say("Print a ruleset file with every key, to edit."), is_flag=True)
 @options.json_option
 def rules(

@@ -9,6 +9,7 @@ from barsoom.base.message import say
 from barsoom.rules.gaits import Gait, stride
 from barsoom.rules.ruleset import Ruleset
 from barsoom.text import words
+from barsoom.text.exports.first_steps import beginners_side
 from barsoom.text.exports.recap import Recap
 from barsoom.text.exports.svg import STROKES
 from barsoom.text.language import Language
@@ -97,7 +98,7 @@ def _chart(series: Mapping[str, Mapping[int, int]], recap: Recap) -> str:
 
 
 def rules_card(rules: Ruleset, tr: Language) -> str:
-    """One printed page, on A4 or Letter."""
+    """The two sides of one sheet, on A4 or Letter: the rules, then a beginner's."""
     legend = tr(say("■ printed in THOAN · □ house rule, ours"))
     gaits: tuple[Gait, ...] = ("easy", "great")
     rungs = "".join(f"<th>{rung}</th>" for rung in rules.ladder)
@@ -116,5 +117,8 @@ def rules_card(rules: Ruleset, tr: Language) -> str:
         body.append(f"<h2>{escape(tr(TOPICS[topic]))}</h2>")
         body += [f"<p>{_SIGNS[rule.mark]} {escape(tr(rule.text))}</p>" for rule in chapter]
     return _page(
-        tr(say("Barsoom: moving and chasing on the moon")), "card.css", [*body, "</main>"], tr
+        tr(say("Barsoom: moving and chasing on the moon")),
+        "card.css",
+        [*body, "</main>", *beginners_side(rules, tr)],
+        tr,
     )
