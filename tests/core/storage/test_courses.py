@@ -109,7 +109,8 @@ def test_a_stretch_moves_with_its_comment():
 
 def test_a_save_of_format_2_opens_whole_and_plays_on(tmp_path):
     game = Game(table=Table.open(shutil.copy(SAVES / "version-2.jsonl", tmp_path / "old.jsonl")))
-    assert game.status == json.loads((SAVES / "version-2.json").read_text(encoding="utf-8"))
+    recorded = json.loads((SAVES / "version-2.json").read_text(encoding="utf-8"))
+    assert game.status == recorded | {"pawns": [p | {"name_fr": None} for p in recorded["pawns"]]}
     game.table.play_out()
     assert read_save(game.table.path).history.head.state.phase == "over"
 

@@ -27,7 +27,7 @@ def path(tmp_path):
 def test_a_save_of_format_1_opens_whole_and_plays_on(tmp_path):
     game = Game(table=Table.open(shutil.copy(VERSION_1, tmp_path / "old.jsonl")))
     released = json.loads(VERSION_1.with_suffix(".json").read_text())
-    pawns = [pawn | {"tactic": None} for pawn in released["pawns"]]
+    pawns = [pawn | {"tactic": None, "name_fr": None} for pawn in released["pawns"]]
     assert game.status == released | {"stretch": None, "pawns": pawns}
     assert "GM's note: The gate closes at dusk." in game.story()
     game.table.play_out()

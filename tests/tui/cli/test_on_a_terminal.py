@@ -40,7 +40,7 @@ async def test_a_chase_outlives_a_hang_up_and_an_idle_screen_sends_nothing():
         (("play", "mossy-plain"), "Pawns"),
         (("play", "mossy-plain", "--plain"), "Issia"),
         (("host", "mossy-plain", "--port", 0), "Issia"),
-        (("demo", "--kiosk"), "Press any key"),
+        (("demo", "--kiosk"), "any key for the tour"),
     ],
 )
 async def test_the_program_ends_with_its_terminal_though_no_signal_comes(arguments, shown):
@@ -57,13 +57,13 @@ async def test_the_c_locale_and_no_color_get_plain_ascii():
     ) as terminal:
         await terminal.sees("Entree lance")
         terminal.send("\r")
-        await terminal.sees("Issia fait des grands bonds")
+        await terminal.sees("Issia file a grands bonds")
         assert terminal.received.isascii() and b"38;" not in terminal.received
 
 
 async def test_only_the_phrase_leaves_a_kiosk():
     async with on_pty([BARSOOM, "demo", "--kiosk", "--exit-phrase", "Au revoir"]) as terminal:
-        await terminal.sees("Press any key")
+        await terminal.sees("any key for the tour")
         terminal.send("\x03\x11\x1a\x1c\x04q")
         await terminal.sees("Who are you?")
         terminal.send("au revoir")
@@ -83,7 +83,7 @@ async def test_no_byte_ends_the_app(arguments):
 @pytest.mark.parametrize("arguments", [(), ("demo", "--kiosk")])
 async def test_a_signal_puts_the_terminal_back(arguments, ending):
     async with on_pty([BARSOOM, *arguments]) as terminal:
-        await terminal.until(lambda: re.search("Settings|Press any key", terminal.text))
+        await terminal.until(lambda: re.search("Settings|any key for the tour", terminal.text))
         terminal.process.send_signal(ending)
         await terminal.until(lambda: terminal.ended)
         assert (terminal.is_put_back, terminal.process.wait()) == (True, 128 + ending)

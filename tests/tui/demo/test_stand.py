@@ -4,10 +4,13 @@ from random import Random
 from textual import events
 from textual.geometry import Size
 
+from barsoom import load_scenario
+from barsoom.odds.results import LaneReview
 from barsoom_tui.demo.stand import StandApp
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.home_folder import home_folder
 from barsoom_tui.kit.terminal import Terminal
+from barsoom_tui.shell.routes import Outing
 from barsoom_tui.shell.settings import Settings
 from tests.sitting import sit_at
 from tests.support import steps_until
@@ -19,7 +22,7 @@ def kiosk(idle=1000, size=(80, 24)):
 
 async def test_the_attract_loop_plays_varied_chases_and_invites_a_key():
     async with kiosk(size=(160, 48)) as stand:
-        assert "Press any key to play" in stand.text
+        assert "any key for the tour" in stand.text
         titles = set()
         for _ in range(150):
             stand.app.attract.step()
@@ -30,7 +33,7 @@ async def test_the_attract_loop_plays_varied_chases_and_invites_a_key():
 
 async def test_one_key_resets_for_the_next_visitor():
     async with kiosk() as stand:
-        await stand.press("x", "f", "k", "s", "s", "3")
+        await stand.press("x", "f", "k", "s", "s")
         assert "Today" in await stand.press("escape")
         assert stand.app.settings.theme == "moon"
 
@@ -43,14 +46,44 @@ async def test_idleness_resets_too():
         assert stand.app.tr.code == "en"
 
 
-async def test_a_finished_tour_is_counted_once():
+async def test_esc_closes_the_chapter_menu_and_keeps_the_tour():
+    async with kiosk() as stand:
+        assert "3/11" in await stand.press("x", "s", "s", "c", "escape")
+
+
+async def test_the_tally_counts_what_was_played_and_still_stands():
+    async def finish_the_chapter():
+        for _ in steps_until(lambda: tour.done):
+            await stand.send("enter")
+        await stand.settle()
+
     async with kiosk() as stand:
         await stand.press("x", "c", "up", "enter")
         tour = stand.app.screen.tour
-        for _ in steps_until(lambda: tour.done):
-            await stand.send("enter")
-        assert "Today: 1 chase" in await stand.press("f", "f")
-    assert Tally().today.chases == 1
+        assert Tally().today.chases == 0
+        for _ in range(2):
+            await finish_the_chapter()
+            escaped = tour.viewer.view.pawns[1].lane.outcome == "escaped"
+            assert (Tally().today.chases, Tally().today.escapes) == (1, escaped)
+            await stand.press("c", "enter", "c", "up", "enter")
+            assert Tally().today.chases == 0
+        await finish_the_chapter()
+        assert "Who plays?" in await stand.press("enter")
+        await stand.press("s")
+        for _ in steps_until(lambda: stand.page == "QuickEnding"):
+            await stand.press("enter")
+        await stand.press("f", "escape")
+        assert (stand.page, stand.app.tr.code) == ("AttractScreen", "en")
+    assert Tally().today.chases == 2
+
+
+async def test_the_presenters_own_chase_is_shown_and_played():
+    outing = Outing(scenario=load_scenario("dead-city"))
+    app = StandApp(Terminal(), Settings(motion=False), "en", 1, 1000, None, outing)
+    async with sit_at(app) as stand:
+        assert stand.page == "AttractScreen" and "The dead city" in stand.text
+        assert "The broken gate" in await stand.press("g")
+        assert stand.page == "QuickScreen"
 
 
 def test_the_tally_keeps_the_luckiest_escape_and_starts_each_day_afresh():
@@ -60,7 +93,8 @@ def test_the_tally_keeps_the_luckiest_escape_and_starts_each_day_afresh():
         ("Kickaha", True, 0.05),
         ("Issia", True, 0.2),
     ):
-        Tally().count(name, escaped, odds)
+        outcome = "escaped" if escaped else "caught"
+        Tally().count(name, [LaneReview(name=name, outcome=outcome, lowest=odds)])
     assert str(Tally().summary()) == "Today: 4 chases, 3 escapes. Luckiest: Kickaha, from 5.0%."
     path = home_folder() / "tally.json"
     path.write_text(path.read_text().replace(str(date.today()), "1995-01-01"))
@@ -106,8 +140,9 @@ async def test_20000_random_keys_pastes_and_resizes_leave_the_kiosk_running(tmp_
             await stand.send(*(anything() for _ in range(100)))
             assert stand.app.return_code is None
         await stand.pilot.resize_terminal(80, 24)
-        await stand.press("x")
-        assert "Press any key" in await stand.press("escape")
+        for _ in steps_until(lambda: stand.page == "AttractScreen"):
+            await stand.press("escape")
+        assert "any key for the tour" in stand.text
         assert {path.name for path in tmp_path.rglob("*")} <= {"home", "tally.json"}
         await stand.press(*"Open Sesame")
         assert stand.app.return_code == 0

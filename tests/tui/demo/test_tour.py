@@ -4,6 +4,7 @@ import pytest
 
 from barsoom.base.message import join
 from barsoom.chase.commands import RollDice
+from barsoom.rules.dice import spell_dice
 from barsoom.text.columns import wrap
 from barsoom.text.language import language
 from barsoom_tui.demo.chapters import CHAPTERS, HEROES, new_tour
@@ -96,9 +97,53 @@ async def test_a_visitor_finishes_the_tour(hero, code, luck):
 
 async def test_the_home_screen_offers_the_tour_and_a_presenter_steers_it():
     async with sit(HomeScreen()) as presenter:
-        assert "1/10" in await presenter.press("up", "enter")
-        assert "3/10 · A secret target" in await presenter.press("s", "s")
-        assert "2/10 · Le premier pas" in await presenter.press("b", "f")
+        assert "1/11" in await presenter.press("up", "up", "enter")
+        assert "3/11 · A secret target" in await presenter.press("s", "s")
+        assert "2/11 · Le premier pas" in await presenter.press("b", "f")
         assert "▶ Piste" in await presenter.press("c", *["down"] * 4, "enter")
         await presenter.press("q")
         assert presenter.page == "HomeScreen"
+
+
+def test_the_lesson_counts_the_penalty_of_a_fall():
+    tour = new_tour(seed=1)
+    tour.go(1)
+    tour.take(tour.options[1])
+    tour.go(2)
+    tour.viewer.enter("2222")
+    tour.viewer.enter("411")
+    assert "Your bruises add 1 to it." in said(tour)
+    tour.viewer.enter("6655")
+    assert "The secret target was 4. Your bruises add 1 to it." in said(tour)
+
+
+async def test_a_collapse_while_learning_is_no_capture():
+    screen = TourScreen(seed=1)
+    async with sit(screen, (160, 48)) as visitor:
+        await visitor.press("enter", "right", "enter", "enter")
+        for dice in ("1111", "666", "1111", "666"):
+            text = await visitor.type(dice)
+    assert "means collapse" in text and "down" in text
+    assert "caught" not in text.lower() and "Talos" not in text
+
+
+def test_the_eagle_learns_to_fly_and_is_offered_flight_first():
+    tour = new_tour(seed=0)
+    tour.take(tour.options[3])
+    tour.go(2)
+    assert tour.roll.skill == "flight"
+    tour.go(4)
+    assert str(tour.options[0].label).startswith("flight")
+
+
+@pytest.mark.parametrize(("hero", "better"), [(0, 1), (2, 0), (3, 0)])
+def test_the_last_choice_of_ground_has_a_right_answer_that_depends_on_the_hero(hero, better):
+    tour = new_tour(seed=0)
+    tour.take(tour.options[hero])
+    tour.go(len(CHAPTERS) - 1)
+    assert "%" not in said(tour)
+    tour.take(tour.options[better])
+    assert "Well chosen" in said(tour)
+    for _ in steps_until(lambda: tour.done):
+        tour.viewer.submit(RollDice(tour.roll.pawn))
+    assert spell_dice(tour.rolled[-1].dice) in said(tour)

@@ -28,7 +28,11 @@ async def test_enter_alone_plays_a_whole_chase(name, code):
     async with sit_chase(game, code=code) as gm:
         text = await gm.press(*["enter"] * 300)
         assert (gm.page, game.status["finished"]) == ("Ending", True)
-        assert all(pawn["name"] in text for pawn in game.status["pawns"] if pawn["outcome"])
+        assert all(
+            ((code == "fr" and pawn["name_fr"]) or pawn["name"]) in text
+            for pawn in game.status["pawns"]
+            if pawn["outcome"]
+        )
 
 
 async def test_a_gm_who_drops_comes_back_to_the_same_pending_roll():
@@ -265,7 +269,7 @@ async def test_the_ending_leads_to_a_recap_and_to_the_next_chase(tmp_path):
     )
     async with sit_chase(game) as gm:
         ending = await gm.press(*"4444", "enter", *"111", "enter")
-        assert "Issia got away in round 2." in ending and "Decisive roll (Round 1" in ending
+        assert "Issia got away in round 2." in ending and "Luckiest roll: Issia, pace" in ending
         await gm.press("e", "enter", "enter")
         assert "Issia got away" in (tmp_path / "chase.html").read_text()
         await gm.press("n", "enter", "p")

@@ -48,7 +48,7 @@ async def test_not_even_a_remote_gm_touches_the_disk_or_stops_the_host(tmp_path,
             app.open_url("https://example.invalid")
             app.deliver_screenshot(path=str(tmp_path))
             gm.send("en\x1a\x1ctbqolq,\x1b[Cq")
-            await gm.sees("Issia fait")
+            await gm.sees("Issia file")
             gm.send("\x03")
             await gm.until(lambda: gm.ended)
         assert set(tmp_path.rglob("*")) == files

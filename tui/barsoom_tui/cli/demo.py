@@ -1,5 +1,6 @@
 """``barsoom demo``"""
 
+from pathlib import Path
 from time import monotonic
 
 from barsoom.base.errors import InvalidInputError
@@ -9,6 +10,7 @@ from barsoom.session.table import seed_or_fresh
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
 from barsoom_tui.cli.launch import CrashError, require_screen, run_app
+from barsoom_tui.cli.solo import read_outing
 from barsoom_tui.cli.usage import Value, command, number, option
 from barsoom_tui.kit.terminal import Terminal
 
@@ -26,7 +28,9 @@ def _read_phrase(value: object) -> str:
 
 
 @command(say("The guided tour, and the convention stand."))
+@options.optional_scenario_argument
 @options.seed_option
+@options.rules_option
 @option("--kiosk", say("Visitors cannot quit, reach a file or change a setting."), is_flag=True)
 @option(
     "--exit-phrase",
@@ -40,10 +44,19 @@ def _read_phrase(value: object) -> str:
     type=number(1, 86_400),
     default=IDLE_SECONDS,
 )
-def demo(tr: Language, seed: int | None, kiosk: bool, exit_phrase: str, idle: int) -> None:
+def demo(
+    tr: Language,
+    source: str | None,
+    seed: int | None,
+    rules: Path | None,
+    kiosk: bool,
+    exit_phrase: str,
+    idle: int,
+) -> None:
     from barsoom_tui.demo.stand import StandApp
     from barsoom_tui.shell.settings import Settings
 
+    outing = read_outing(source, rules)
     require_screen()
 
     def stand() -> StandApp:
@@ -55,6 +68,7 @@ def demo(tr: Language, seed: int | None, kiosk: bool, exit_phrase: str, idle: in
             seed_or_fresh(seed),
             idle,
             exit_phrase if kiosk else None,
+            outing,
         )
 
     if not kiosk:

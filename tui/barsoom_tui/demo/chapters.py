@@ -6,26 +6,27 @@ from functools import partial
 from msgspec.structs import replace
 
 from barsoom.base.message import Message, join, say
-from barsoom.chase.commands import SetKey
+from barsoom.chase.commands import ChooseWay, SetKey
+from barsoom.chase.events import Rolled
+from barsoom.chase.options import way_offers
 from barsoom.chase.owed import Roll, damage_roll
 from barsoom.chase.state import Fall
-from barsoom.rules.gaits import stride
-from barsoom.rules.mastery import secret_targets
-from barsoom.rules.zones import START_ZONE
+from barsoom.rules.gaits import FLIGHT_SPEED, skill_of, stride
+from barsoom.rules.harm import Meters, penalties
+from barsoom.rules.mastery import Skill, secret_targets
+from barsoom.rules.zones import QUARRY_ZONE, START_ZONE
+from barsoom.scenario.course import Stretch, way_name
 from barsoom.scenario.pawns import Character, Pawn
-from barsoom.storage.cast import bundled_cast
+from barsoom.session import odds
+from barsoom.session.odds_thread import ask
+from barsoom.storage.cast import bundled_cast, bundled_stretches
 from barsoom.text import words
+from barsoom.text.telling import plainly
 from barsoom.text.telling.figures import escape_chance
 from barsoom.text.telling.narration import narrate
-from barsoom.text.telling.status import fate
 from barsoom_tui.demo.tour import HERO, PURSUER, RULES, Chapter, Option, Tour
 
-HEROES = {
-    "Issia": say("An Amazon: strong, and steady on her feet."),
-    "Kickaha": say("The trickster: agile, with lungs to match."),
-    "Ipsewas": say("Huge, and hugely strong. He lands hard and is short of breath."),
-    "Phtie": say("A giant eagle. She can leap, and she can fly."),
-}
+HEROES = plainly.RUNNERS
 
 
 def _cast(name: str) -> Pawn:
@@ -35,13 +36,19 @@ def _cast(name: str) -> Pawn:
 def _character(name: str) -> Character:
     pawn = _cast(name)
     assert isinstance(pawn, Character)
-    return replace(pawn, gait="easy")
+    return pawn
 
 
 def _story(tour: Tour) -> list[Message]:
     """The log's sentences for this chapter's last roll."""
     scenes = [scene for scene in tour.scenes if scene.rolled][-1:]
     return [line.text for scene in scenes for line in narrate(scene) if line.tone != "heading"]
+
+
+def _last_roll(tour: Tour) -> list[Message]:
+    """The log's sentences for the roll that ended this chase, in whichever chapter it came."""
+    last = tour.viewer.last_roll(tour.viewer.moment.depth)
+    return [line.text for line in narrate(last) if line.tone != "heading"] if last else []
 
 
 def _dice_and_target(roll: Roll) -> dict[str, object]:
@@ -78,7 +85,7 @@ def _welcome(tour: Tour) -> Sequence[Message]:
             "nothing, so nobody runs: you leap. In five minutes you will learn how, and then flee "
             "for your life."
         ),
-        say("Who will you be?"),
+        say("Who will you be? In a hurry, or with friends, press g for a quick game."),
     ]
 
 
@@ -108,9 +115,22 @@ def _arrival(tour: Tour) -> Sequence[Message]:
 
 def _begin_learning(tour: Tour) -> None:
     hero = tour.hero if tour.viewer.table.state.collapsed(tour.hero_now) else tour.hero_now
-    targets = secret_targets("leap", hero.winged)
-    secret = targets[tour.seed % len(targets)]
-    tour.set_table("learning", replace(hero, careless=False, leap_target=secret), _cast("Talos"))
+    targets = secret_targets(_skill(hero), hero.winged)
+    secret = {f"{_skill(hero)}_target": targets[tour.seed % len(targets)]}
+    tour.set_table("learning", replace(hero, careless=False, **secret), _cast("Talos"))
+
+
+def _skill(hero: Character) -> Skill:
+    return skill_of(hero.natural_gait)
+
+
+def _penalty(tour: Tour) -> list[Message]:
+    """What the meters added to the last try, or add to the next."""
+    path = tour.viewer.table.history.path
+    tries = [m.before for m in path if m.rolled and m.rolled.roll.kind == "learning"]
+    state = tries[-1] if tries and not tour.roll else path[-1].state
+    penalty = sum(penalties(state.pawns[HERO].meters or Meters(), RULES))
+    return [say("Your bruises add {n} to it.", n=penalty)] if penalty else []
 
 
 def _learning(tour: Tour) -> Sequence[Message]:
@@ -118,34 +138,63 @@ def _learning(tour: Tour) -> Sequence[Message]:
     if not tour.rolled:
         return [
             say(
-                "Once back on your feet, you must learn to leap. The GM has set a secret target. "
-                "Roll your Agility, {dice}: each die that reaches it is a success, and two are "
-                "enough. One makes the next try easier; none, and you fall. You have {n} tries.",
-                dice=words.count_dice(RULES.ladder[hero.agility]),
+                "Now learn to {skill}. Roll {dice}: each die that reaches the GM's secret target "
+                "is a success.",
+                skill=say("fly here") if hero.winged else say("leap here"),
+                dice=words.count_dice(RULES.ladder[hero.skill_rating(_skill(hero))]),
+            ),
+            *_penalty(tour),
+            say(
+                "Two are enough. One makes the next try easier; none, and you fall. You have {n} "
+                "tries.",
                 n=RULES.learning_attempts,
-            )
+            ),
         ]
     if tour.roll:
-        return [*_story(tour), _fall_cost(tour) if tour.roll.fall else say("Try again.")]
-    reveal = say("The secret target was {n}.", n=RULES.ladder[hero.leap_target])
-    if hero.leap_mastery != "untrained":
+        if tour.roll.fall:
+            return [*_story(tour), _fall_cost(tour)]
+        return [*_story(tour), say("Try again, at the secret target."), *_penalty(tour)]
+    secret = RULES.ladder[hero.secret_target(_skill(hero))]
+    eased = sum(rolled.quality == "partial" for rolled in _tries(tour)[:-1])
+    reveal = join(
+        say("The secret target was {n}.", n=secret),
+        *[say("Near misses took {n} off.", n=eased)] * bool(eased),
+        *_penalty(tour),
+    )
+    if hero.training(_skill(hero)).mastery != "untrained":
         return [*_story(tour), reveal, say("The better the mastery, the safer each landing.")]
     if tour.viewer.table.state.collapsed(hero):
         return [reveal, say("A full meter means collapse. Happily, here you have time to recover.")]
     return [*_story(tour), reveal, say("It has not come yet. Let us say that it does, with time.")]
 
 
+def _tries(tour: Tour) -> list[Rolled]:
+    return [rolled for rolled in tour.rolled if rolled.roll.kind == "learning"]
+
+
 def _begin_chase(tour: Tour) -> None:
-    learnt = tour.hero_now.leap_mastery
-    mastery = "normal" if learnt == "untrained" else learnt
-    hero = replace(tour.hero, leap_mastery=mastery, flight_mastery="normal", gait="great")
-    tour.set_table("chase", hero, _cast("Talos"))
+    skill = _skill(tour.hero)
+    learnt = tour.hero_now.training(skill).mastery
+    hero = replace(tour.hero, leap_mastery="normal", flight_mastery="normal")
+    if learnt != "untrained":
+        hero = replace(hero, **{f"{skill}_mastery": learnt})
+    tour.set_table("chase", hero if hero.winged else replace(hero, gait="great"), _cast("Talos"))
     tour.chase = tour.viewer
 
 
 def _leap(tour: Tour) -> Sequence[Message]:
     hero = tour.hero_now
     easy, great = (stride(hero.strength, gait, RULES.ladder) for gait in ("easy", "great"))
+    if hero.winged:
+        flying = say(
+            "Rested and practised, you take wing. Those on foot leap as far as their Strength "
+            "allows: yours would give {length} m at most. Length gives speed, and speed gives "
+            "dice: {dice} for such leaps, and {flight} in flight.",
+            length=great.length,
+            dice=RULES.ladder[great.speed],
+            flight=RULES.ladder[FLIGHT_SPEED],
+        )
+        return [flying]
     return [
         say(
             "Rested and practised, you take off. Strength sets a leap, and yours is {strength}. An "
@@ -168,9 +217,9 @@ def _gaits(tour: Tour) -> Sequence[Option]:
     if viewer.view.phase == "over" or viewer.view.mid_round:
         return ()
     hints = {
+        "fly": say("The fastest of all, and it costs no breath."),
         "great": say("Faster, but they test your Breath every round."),
         "easy": say("Slower, and they cost no breath."),
-        "fly": say("The fastest of all, but a crash is harder than a fall."),
     }
     live, options = viewer.odds().get(HERO), []
     for gait in sorted(tour.hero_now.gaits, key=list(hints).index):
@@ -295,17 +344,66 @@ def _finale(tour: Tour) -> Sequence[Message]:
     view = tour.viewer.view
     if view.phase == "over":
         return [
-            fate(view.pawns[HERO], view),
-            say(
-                "That is all of it: gait, pace, breath, footing, and round again. Thank you for "
-                "playing!"
-            ),
+            *_last_roll(tour),
+            say("That is a whole chase: gait, pace, breath, footing, and again."),
         ]
     intro = say("Back to your own chase. You know the rules now: play it to the end.")
     return [
         *(_story(tour) or [intro]),
         *[say("Round {n}: choose your gait.", n=view.round)] * bool(tour.options),
     ]
+
+
+def _begin_fork(tour: Tour) -> None:
+    assert tour.chase
+    hero = tour.chase.table.header.scenario.pawns[0]
+    deck = {stretch.name: stretch for stretch in bundled_stretches()}
+    fork = Stretch(ways=(deck["The canyon"], replace(deck["The scarlet wood"], cover=None)))
+    tour.set_table("chase", hero, replace(_cast("Talos"), zone=QUARRY_ZONE + 1), course=(fork,))
+    state, offers = tour.viewer.table.state, way_offers(tour.viewer.table.state)
+    tour.ways = ask(lambda: [lane for (lane,) in odds.offered(state, offers, then_best=False)])
+
+
+def _ways(tour: Tour) -> Sequence[Option]:
+    view = tour.viewer.view
+    if not view.awaits_way or not view.stretch:
+        return ()
+    hints = (
+        say("Whoever leaps less than 75 m goes round, and loses a zone."),
+        say("Under the branches everyone has 3 dice, you and they alike."),
+    )
+    return [
+        Option(
+            way_name(view.stretch, rank),
+            hint,
+            partial(tour.viewer.submit, ChooseWay(str(rank + 1))),
+        )
+        for rank, hint in enumerate(hints)
+    ]
+
+
+def _ground(tour: Tour) -> Sequence[Message]:
+    view, state = tour.viewer.view, tour.viewer.table.state
+    if tour.options:
+        hero, talos = (words.count_dice(RULES.ladder[view.pawns[p].speed]) for p in (HERO, PURSUER))
+        choice = say(
+            "Another day: the Talos are at your heels, one round from the gate. In the open you "
+            "have {mine} and they have {theirs}. The ground can change that. Which way?",
+            mine=hero,
+            theirs=talos,
+        )
+        return [choice]
+    if view.phase == "over":
+        return [*_last_roll(tour), say("Thank you for playing! Now try a whole course.")]
+    if tour.rolled:
+        return _story(tour)
+    # It was asked for as the chapter began, and takes a few milliseconds.
+    chances, rank = tour.ways.result(), state.course[0].way or 0
+    taken, other = chances[rank], chances[1 - rank]
+    figures = {"taken": escape_chance(taken, 0), "other": escape_chance(other, 0)}
+    if taken.escape >= other.escape:
+        return [say("Well chosen: this way gives you {taken}, and the other {other}.", **figures)]
+    return [say("This way gives you {taken}. The other would have given {other}!", **figures)]
 
 
 CHAPTERS = (
@@ -317,6 +415,7 @@ CHAPTERS = (
         lambda tour: tour.set_table("arrival", tour.hero, _cast("Talos")),
         _first_steps,
         lambda tour, roll: bool(roll.fall and roll.fall.cause == "arrival"),
+        pursued=False,
     ),
     Chapter(
         say("A secret target"),
@@ -324,6 +423,7 @@ CHAPTERS = (
         _learning,
         _begin_learning,
         wants=lambda tour, roll: tour.viewer.view.phase == "learning",
+        pursued=False,
     ),
     Chapter(say("Strength sets the leap"), lambda _: "stage", _leap, _begin_chase),
     Chapter(say("Easy or great leaps?"), lambda _: "track", _gait, options=_gaits),
@@ -354,6 +454,14 @@ CHAPTERS = (
     ),
     Chapter(
         say("Run for the ruins"), lambda _: "track", _finale, _resume_chase, _gaits, lambda *_: True
+    ),
+    Chapter(
+        say("Choose your ground"),
+        lambda tour: "stage" if not tour.rolled and not tour.options else "track",
+        _ground,
+        _begin_fork,
+        _ways,
+        lambda *_: True,
     ),
 )
 

@@ -1,12 +1,15 @@
 """The day's tally at the stand. It outlives a restart, and starts afresh each day."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from datetime import date
 
 import msgspec
 
 from barsoom.base.errors import SaveError
 from barsoom.base.message import Message, join, say
+from barsoom.odds.results import LaneReview
 from barsoom.storage.files import write_over
 from barsoom.text.telling.figures import percent
 from barsoom_tui.home_folder import home_folder
@@ -24,6 +27,8 @@ class Tally:
     def __init__(self) -> None:
         self._path = home_folder() / "tally.json"
         self._day = Day(date.today())
+        # The last visit that was counted, and the day as it stood before it.
+        self._last: tuple[object, Day] = (None, self._day)
         with suppress(OSError, msgspec.MsgspecError):
             self._day = msgspec.json.decode(self._path.read_bytes(), type=Day)
 
@@ -33,12 +38,16 @@ class Tally:
             self._day = Day(date.today())
         return self._day
 
-    def count(self, name: str, escaped: bool, lowest_odds: float) -> None:
-        today = self.today
-        today.chases += 1
-        today.escapes += escaped
-        if escaped and lowest_odds <= today.odds:
-            today.luckiest, today.odds = name, lowest_odds
+    def count(self, visit: object, lanes: Sequence[LaneReview]) -> None:
+        """Each lane is one chase. A visit that steps back is counted anew, in place of before."""
+        if self._last[0] is not visit or self._last[1].day != date.today():
+            self._last = (visit, self.today)
+        today = self._day = copy(self._last[1])
+        for lane in lanes:
+            today.chases += 1
+            today.escapes += lane.outcome == "escaped"
+            if lane.outcome == "escaped" and lane.lowest is not None and lane.lowest <= today.odds:
+                today.luckiest, today.odds = lane.name, lane.lowest
         # The stand goes on even if the disk does not.
         with suppress(SaveError):
             write_over(self._path, msgspec.json.encode(today))

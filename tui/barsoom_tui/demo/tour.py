@@ -1,6 +1,7 @@
 """Where a visitor stands in the tour. Every roll in it is made on the real machine."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,10 +10,12 @@ from msgspec.structs import replace
 from barsoom.base.message import Message
 from barsoom.chase import events as e
 from barsoom.chase.commands import RollDice
-from barsoom.chase.history import Rewind
+from barsoom.chase.history import Moment, Rewind
 from barsoom.chase.owed import Roll
 from barsoom.chase.views import Scene
+from barsoom.odds.results import LaneOdds
 from barsoom.rules.ruleset import Ruleset
+from barsoom.scenario.course import Course
 from barsoom.scenario.pawns import Character, Pawn
 from barsoom.scenario.scenario import Scenario, Start
 from barsoom.session.table import Table
@@ -20,7 +23,7 @@ from barsoom.session.viewer import Viewer
 
 HERO, PURSUER = 1, 2
 # Short enough for five minutes.
-RULES = Ruleset(learning_attempts=3, refuge_round=3)
+RULES = Ruleset(learning_attempts=3, refuge_round=2)
 
 Part = Literal["stage", "track", "dice", "pawns"]
 
@@ -35,7 +38,8 @@ class Option(NamedTuple):
 class Chapter:
     """It asks for its ``options``, then has the rolls that it ``wants``, then is done.
 
-    One with nothing more to say after its choice leads straight to the next.
+    One with nothing more to say after its choice leads straight to the next. In one that is not
+    ``pursued``, the pursuers that the machine needs are kept out of sight.
     """
 
     title: Message
@@ -44,6 +48,7 @@ class Chapter:
     begin: Callable[["Tour"], object] = lambda tour: None
     options: Callable[["Tour"], Sequence[Option]] = lambda tour: ()
     wants: Callable[["Tour", Roll], bool] = lambda tour, roll: False
+    pursued: bool = True
 
 
 class _Mark(NamedTuple):
@@ -60,6 +65,10 @@ class Tour:
         self.seed = seed
         self.chase: Viewer | None = None
         self.viewer: Viewer
+        # The chance of escape by each way of the last chapter's fork.
+        self.ways: Future[list[LaneOdds]]
+        # The moments at which a chase ended on the visitor's own roll, and not by skipping.
+        self._endings: set[Moment] = set()
         self._marks: list[_Mark] = []
         self._tables: list[Table] = []
         self._answered: int | None = None
@@ -108,9 +117,22 @@ class Tour:
         assert isinstance(pawn, Character)
         return pawn
 
-    def set_table(self, start: Start, *pawns: Pawn) -> None:
+    @property
+    def played(self) -> list[list[Moment]]:
+        """The chases that the visitor has played to an end that still stands."""
+        paths = (table.history.path for table in self._tables)
+        return [list(path) for path in paths if path[-1] in self._endings]
+
+    def note_roll(self) -> None:
+        """The visitor has just rolled."""
+        if self.chapter.pursued and self.viewer.view.phase == "over":
+            self._endings.add(self.viewer.table.history.head)
+
+    def set_table(self, start: Start, *pawns: Pawn, course: Course = ()) -> None:
+        """A ``course`` runs up to the refuge."""
+        rules = replace(RULES, refuge_round=len(course) or RULES.refuge_round)
         cast = tuple(replace(pawn, id=number) for number, pawn in enumerate(pawns, HERO))
-        scenario = Scenario(title="", start=start, rules=RULES, pawns=cast)
+        scenario = Scenario(title="", start=start, rules=rules, pawns=cast, course=course)
         table = Table.start(scenario, self.seed + len(self._marks))
         self._tables.append(table)
         self.viewer = Viewer(table)

@@ -6,14 +6,19 @@ from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from textual.widget import Widget
 
 from barsoom.base.message import Message, join, say
+from barsoom.chase.history import Moment
+from barsoom.chase.state import Lane
+from barsoom.odds.results import LaneReview
 from barsoom.session import odds
 from barsoom.session.odds_thread import ask
-from barsoom.session.table import Table, seed_or_fresh
+from barsoom.session.table import seed_or_fresh
+from barsoom.text.telling import plainly
 from barsoom_tui.board.board import Board
-from barsoom_tui.board.board_page import BoardPage, Rows
+from barsoom_tui.board.board_page import WIDE, BoardPage, Rows
 from barsoom_tui.demo.chapters import new_tour
 from barsoom_tui.demo.tally import Tally
 from barsoom_tui.demo.tour import HERO
@@ -21,24 +26,29 @@ from barsoom_tui.features.chase.rolling import RollPrompt
 from barsoom_tui.kit.bars import KeyBar
 from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.dialogs import Choice
+from barsoom_tui.kit.headline import Headline
 from barsoom_tui.kit.prompt import PromptPanel
 from barsoom_tui.kit.shortcuts import Shortcut
 from barsoom_tui.kit.text import TextPanel
 from barsoom_tui.shell.chase_keys import CHASE_KEYS
+from barsoom_tui.shell.routes import Outing
 
-GUIDE_ROWS = 7
+GUIDE_ROWS, HEADLINE_ROWS = 7, 4
+LARGE = 36
 
 
 class Stand(NamedTuple):
     """What a tour at a convention answers to. A kiosk has no ``quit``."""
 
     tally: Tally
-    reset: Callable[[], object]
+    outing: Callable[[], Outing]
     quit: Callable[[], object] | None
     idle_seconds: float
 
 
 class TourScreen(BoardPage):
+    CSS = f"TourScreen Headline {{ height: {HEADLINE_ROWS}; }}"
+
     def __init__(self, seed: int | None = None, stand: Stand | None = None) -> None:
         self.tour = new_tour(seed_or_fresh(seed))
         super().__init__(self.tour.viewer)
@@ -46,10 +56,11 @@ class TourScreen(BoardPage):
         self.prompt = RollPrompt()
         self.guide = TextPanel()
         self._option = 0
-        self._counted: Table | None = None
+        self.headline = Headline(self._headline)
+        self._counted: list[Moment] = []
 
     def below(self) -> Iterable[Widget]:
-        return [self.guide, PromptPanel(self._prompt_rows), KeyBar(kept=2)]
+        return [self.headline, self.guide, PromptPanel(self._prompt_rows), KeyBar(kept=2)]
 
     def leave(self) -> None:
         self.tour.close()
@@ -66,6 +77,9 @@ class TourScreen(BoardPage):
 
     def look(self) -> Board:
         board = Board(self.viewer)
+        if not self.tour.chapter.pursued:
+            hero = replace(board.view.pawns[HERO], lane=Lane({}))
+            board.view = replace(board.view, pawns={HERO: hero})
         board.pending = self.tour.roll
         board.typed = self.prompt.dice_begun(self.viewer)
         return board
@@ -75,6 +89,10 @@ class TourScreen(BoardPage):
         if self.viewer is not tour.viewer:
             self.watch_table(tour.viewer)
         super().fill()
+        self.headline.display = self.app.size.height >= LARGE
+        # A panel with nothing in it gives its room to the others.
+        self.next_dice.display = self.app.size.width >= WIDE and bool(tour.roll)
+        self.dice.display = bool(self.board.last_roll or (tour.roll and not self.next_dice.display))
         part = tour.chapter.points_at(tour)
         # While a chapter waits for its first roll, that roll is what the dice panel shows.
         if not self.next_dice.display and tour.roll and not tour.rolled:
@@ -86,8 +104,9 @@ class TourScreen(BoardPage):
         for panel in (self.stage, self.track, self.dice, self.next_dice, self.pawns):
             panel.pointed_at = panel is meant
         lines = [(self.tr(join(*tour.chapter.text(tour))), "ink bold")]
-        if self._finished and self.stand:
+        if self.stand:
             self._count(self.stand.tally)
+        if self._finished and self.stand:
             lines.append((self.tr(self.stand.tally.summary()), "accent"))
         self.guide.set_text(
             lines, f"{tour.at + 1}/{len(tour.chapters)} · {self.tr(tour.chapter.title)}"
@@ -96,12 +115,17 @@ class TourScreen(BoardPage):
     def share_rows(self, width: int, height: int) -> Rows:
         """The guide takes the log's place. A small screen shows the stage only when it is meant."""
         room = height - 4 - GUIDE_ROWS
-        if room >= 24:
-            track = self.track.rows_wanted(width)
-            return Rows(room - track - 12, track, 12, log=False)
+        track = self.track.rows_wanted(width) if self.tour.chapter.pursued else 0
+        dice = self.tour.roll or self.board.last_roll
+        room -= HEADLINE_ROWS * (height >= LARGE)
         if self.tour.chapter.points_at(self.tour) == "stage":
             return Rows(max(1, room), 0, 0, log=False)
-        return Rows(0, 3, max(1, min(12, room - 3)), log=False)
+        if height >= LARGE:
+            middle = 11 if dice else self.pawns.rows_needed() + len(self.board.view.pawns)
+            return Rows(room - track - middle, track, middle, log=False)
+        if not dice:
+            return Rows(max(0, room - track - 4), track, 4, log=False)
+        return Rows(0, track, max(1, min(12, room - track)), log=False)
 
     def shortcuts(self) -> list[Shortcut]:
         at, stand = self.tour.at, self.stand
@@ -113,11 +137,12 @@ class TourScreen(BoardPage):
             Shortcut("b pageup", say("step back"), partial(self._go, at - 1)),
             Shortcut("s pagedown", say("skip"), partial(self._go, at + 1)),
             Shortcut("c", say("chapters"), self._chapters),
+            Shortcut("g", say("game"), self._quick_game),
         ]
         if not stand:
             return [*shortcuts, Shortcut("q escape", say("leave"), self.close)]
         shortcuts.append(Shortcut("k", say("contrast"), self.app.switch_contrast))
-        shortcuts.append(Shortcut("escape", say("next visitor"), stand.reset))
+        shortcuts.append(Shortcut("escape", say("next visitor"), self.close))
         return [*shortcuts, Shortcut("q", say("quit"), stand.quit)] if stand.quit else shortcuts
 
     def press(self, key: str) -> None:
@@ -136,21 +161,30 @@ class TourScreen(BoardPage):
         return self.tour.done and self.tour.at == len(self.tour.chapters) - 1
 
     def _count(self, tally: Tally) -> None:
-        table = self.viewer.table
-        if table is not self._counted:
-            self._counted = table
-            states = [moment.state for moment in table.history.path if moment.rolled]
-            escaped = table.state.lanes[HERO].outcome == "escaped"
-            lowest = ask(lambda: min(odds.lane(state, HERO).escape for state in states))
+        """Those of the visitor's chases that stand. A step back can take one away again."""
+        paths = self.tour.played
+        if (endings := [path[-1] for path in paths]) != self._counted:
+            self._counted = endings
+            lanes = ask(lambda: [odds.review(path, secrets=True).lanes[0] for path in paths])
             # It is counted even if the next visitor comes at once.
-            self.app.run_worker(self._counting(tally, self.tour.hero.name, escaped, lowest))
+            self.app.run_worker(self._counting(tally, lanes))
 
-    async def _counting(
-        self, tally: Tally, name: str, escaped: bool, lowest: Future[float]
-    ) -> None:
+    async def _counting(self, tally: Tally, lanes: Future[list[LaneReview]]) -> None:
         with self.app.complaining():
-            tally.count(name, escaped, await asyncio.wrap_future(lowest))
+            tally.count(self.tour, await asyncio.wrap_future(lanes))
             self.show()
+
+    def _headline(self) -> Span:
+        view = self.board.view
+        if view.phase == "over" and self.tour.chapter.pursued:
+            end, good = plainly.result(view)
+            return self.tr(end), "good" if good else "bad"
+        return self.tr(self.tour.chapter.title), "accent"
+
+    def _quick_game(self) -> None:
+        outing = self.stand.outing() if self.stand else Outing()
+        game = self.app.routes.quick_game(outing._replace(runner=self.tour.hero.name))
+        self.app.close(self, then=game)
 
     def _turn(self, step: int) -> None:
         if options := self.tour.options:
@@ -173,12 +207,11 @@ class TourScreen(BoardPage):
                 self._go(tour.at + 1)
         elif tour.roll:
             self.prompt.roll(tour.viewer)
+            tour.note_roll()
         elif not self._finished:
             self._go(tour.at + 1)
-        elif self.stand:
-            self.stand.reset()
         else:
-            self.close()
+            self._quick_game()
 
     def _chapters(self) -> None:
         answers = [
@@ -201,5 +234,5 @@ class TourScreen(BoardPage):
             ]
         if tour.roll:
             return self.prompt.rows(tour.viewer, tr, width, [])
-        last = say("Enter ends the tour.") if self._finished else say("Enter goes on.")
+        last = say("Enter starts a quick game.") if self._finished else say("Enter goes on.")
         return [[("▶ ", "accent bold"), (tr(last), "ink bold")]]
