@@ -14,6 +14,8 @@ from barsoom.session.viewer import Viewer
 from barsoom_tui.demo.tour_screen import TourScreen
 from barsoom_tui.features.chase.screen import ChaseScreen
 from barsoom_tui.features.lab.screen import LabScreen
+from barsoom_tui.router import Router
+from barsoom_tui.shell.routes import Outing
 from tests.sitting import sit
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
@@ -28,9 +30,15 @@ def chase(name, seed):
 
 PICTURES = {
     "chase": (lambda: chase("mossy-plain", 12), (80, 24), "en", ["r", *"6351", "enter"]),
-    "choices": (lambda: chase("canyon-road", 3), (80, 24), "en", ["r", "g", "down"]),
+    "choices": (lambda: chase("dead-city", 3), (80, 24), "en", ["r", "g", "down"]),
     "projector": (lambda: chase("canyon-road", 3), (160, 48), "en", ["r", "enter", "v"]),
     "lab": (lambda: LabScreen(load_scenario("first-chase")), (120, 36), "en", ["down", "right"]),
+    "quick": (
+        lambda: Router().quick_game(Outing(3, load_scenario("canyon-road"))),
+        (80, 24),
+        "en",
+        ["enter"] * 8 + ["down"],
+    ),
     "visite": (lambda: TourScreen(seed=1), (80, 24), "fr", [*"sss"]),
 }
 

@@ -113,7 +113,7 @@ def test_the_lesson_counts_the_penalty_of_a_fall():
     tour.viewer.enter("2222")
     tour.viewer.enter("411")
     assert "Your bruises add 1 to it." in said(tour)
-    tour.viewer.enter("6655")
+    tour.viewer.enter("5555")
     assert "The secret target was 4. Your bruises add 1 to it." in said(tour)
 
 
