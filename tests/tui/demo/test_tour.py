@@ -7,13 +7,14 @@ from barsoom.chase.commands import RollDice
 from barsoom.rules.dice import spell_dice
 from barsoom.text.columns import wrap
 from barsoom.text.language import language
-from barsoom_tui.demo.chapters import CHAPTERS, HEROES, new_tour
+from barsoom.text.telling.plainly import RUNNERS
+from barsoom_tui.demo.chapters import CHAPTERS, new_tour
 from barsoom_tui.demo.tour_screen import GUIDE_ROWS, TourScreen
 from barsoom_tui.features.home.screen import HomeScreen
 from tests.sitting import sit
 from tests.support import steps_until
 
-HERO_NUMBERS = range(len(HEROES))
+HERO_NUMBERS = range(len(RUNNERS))
 
 
 def typed_dice(roll, luck):
@@ -42,7 +43,7 @@ def test_the_words_fit_and_hold_for_any_dice_choice_and_jump(hero):
                 tour.go(tour.at + 1)
             else:
                 break
-        assert tour.hero.name == list(HEROES)[hero]
+        assert tour.hero.name == list(RUNNERS)[hero]
         tour.close()
 
 
@@ -90,7 +91,7 @@ async def test_a_visitor_finishes_the_tour(hero, code, luck):
             assert not screen.prompt.notice[0]
         text = await visitor.press()
     assert chapters >= set(range(len(CHAPTERS) - 1))
-    assert list(HEROES)[hero] in text and ("Merci" if code == "fr" else "Thank") in text
+    assert list(RUNNERS)[hero] in text and ("Merci" if code == "fr" else "Thank") in text
     outcome = tour.viewer.view.pawns[1].lane.outcome
     assert outcome == {"worst": "caught", "best": "escaped"}.get(luck, outcome)
 
