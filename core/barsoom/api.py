@@ -22,7 +22,8 @@ from barsoom.base.message import say
 from barsoom.base.reading import Vocabulary, quote, read_chance, read_integer
 from barsoom.chase.state import MAX_ROUNDS, State
 from barsoom.chase.views import view
-from barsoom.odds.results import ENGINES, MAX_DESIGNED_ROUNDS, MAX_RUNS, Brief
+from barsoom.odds.brief import MAX_DESIGNED_ROUNDS, Brief
+from barsoom.odds.results import ENGINES, MAX_RUNS
 from barsoom.odds.situation import Policy
 from barsoom.rules.gaits import GAITS
 from barsoom.scenario import variants

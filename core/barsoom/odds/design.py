@@ -13,11 +13,12 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
+from barsoom.odds.brief import Brief, Design, OutOfReachError
 from barsoom.odds.exact.advice import line_ups
 from barsoom.odds.exact.budget import MAX_COST, chain_of, cost
 from barsoom.odds.lanes import chase_odds
 from barsoom.odds.position import position
-from barsoom.odds.results import Brief, Depth, Design, LaneOdds, OutOfReachError
+from barsoom.odds.results import Depth, LaneOdds
 from barsoom.rules.gaits import GaitChoice
 from barsoom.scenario.course import Course
 from barsoom.scenario.pawns import Character

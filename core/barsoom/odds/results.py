@@ -6,15 +6,11 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from barsoom.base.errors import InvalidInputError
 from barsoom.base.grammar import Bilingual
-from barsoom.base.message import say
 from barsoom.base.reading import Vocabulary
 from barsoom.chase.state import State
 from barsoom.rules.gaits import GaitChoice
-from barsoom.rules.tactics import TACTICS, Tactic
-from barsoom.rules.zones import QUARRY_ZONE, Outcome
-from barsoom.scenario.scenario import Scenario
+from barsoom.rules.zones import Outcome
 
 Engine = Literal["fast", "events"]
 # How much of a lane is worked out: its three chances; all its endings too; or also its lengths.
@@ -23,7 +19,6 @@ Depth = Literal["chances", "endings", "lengths"]
 ENGINES = Vocabulary[Engine]({"fast": "", "events": ""})
 MAX_RUNS = 999_999_999
 MAX_POINTS = 10_000
-MAX_DESIGNED_ROUNDS = 20
 Z_95 = 1.959964
 
 
@@ -174,52 +169,6 @@ class Sensitivity(Struct, frozen=True):
     lanes: dict[str, float]
     gaits: dict[str, str]
     rows: list[Lever]
-
-
-class Design(NamedTuple):
-    """``lanes`` are under best play. ``edge`` is its gain over each one's best fixed gait."""
-
-    scenario: Scenario
-    lanes: list[LaneOdds]
-    edge: float = 0.0
-
-    @property
-    def escape(self) -> float:
-        return sum(lane.escape for lane in self.lanes) / len(self.lanes)
-
-    @property
-    def exact(self) -> bool:
-        return all(lane.exact for lane in self.lanes)
-
-
-class Brief(NamedTuple):
-    """What a generated chase must be. With no ``rounds``, the refuge may move.
-
-    Pursuers start no nearer than ``nearest``, and ``margin`` zones or more short of being lost.
-    There is no cover in the first ``open_rounds``, and on average a lane should outlast them.
-    The search does at most that ``share`` of its usual work.
-    """
-
-    escape: float
-    seed: int
-    rounds: int | None = None
-    tactics: tuple[Tactic, ...] = TACTICS
-    nearest: int = QUARRY_ZONE + 1
-    margin: int = 1
-    open_rounds: int = 0
-    share: float = 1.0
-
-
-class OutOfReachError(InvalidInputError):
-    def __init__(self, wanted: float, nearest: Design) -> None:
-        problem = say(
-            "No course was found that gives {wanted:.0%}. The nearest gives {found:.1%}. "
-            "Ask for that, try another seed, or change the pawns or the rounds.",
-            wanted=float(wanted),
-            found=nearest.escape,
-        )
-        super().__init__(problem)
-        self.nearest = nearest
 
 
 class LaneSample(_Lane, frozen=True, kw_only=True):

@@ -11,11 +11,10 @@ from barsoom.chase.events import GaitAdvised
 from barsoom.chase.history import Moment
 from barsoom.chase.options import Offer
 from barsoom.chase.state import MAX_ROUNDS, State
+from barsoom.odds.brief import Brief, Design
 from barsoom.odds.position import position, scenario_with_gait, with_gait
 from barsoom.odds.results import (
-    Brief,
     Depth,
-    Design,
     Engine,
     LaneOdds,
     LiveOdds,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import say
-from barsoom.odds.results import Brief, Design, OutOfReachError
+from barsoom.odds.brief import Brief, Design, OutOfReachError
 from barsoom.rules.harm import Meters, is_collapsed
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.tactics import Tactic
@@ -15,7 +15,7 @@ from barsoom.scenario.course import Stretch, with_stretch
 from barsoom.scenario.pawns import Character, Pawn
 from barsoom.scenario.scenario import Scenario
 from barsoom.session import odds
-from barsoom.storage.cast import bundled_cast, bundled_stretches
+from barsoom.storage.cast import bundled_stretches, from_the_cast
 from barsoom.text.language import language
 
 # Each player's chance of escape under best play.
@@ -36,7 +36,7 @@ _FORK_TRIES, _FAIR_FORK = 5, 0.15
 
 
 def runner(name: str) -> Character:
-    pawn = _trained(_cast(name))
+    pawn = _trained(from_the_cast(name))
     assert isinstance(pawn, Character)
     return pawn
 
@@ -80,10 +80,6 @@ def without_a_gm(scenario: Scenario) -> Scenario:
     return replace(scenario, start="chase", rules=rules, pawns=tuple(map(_trained, scenario.pawns)))
 
 
-def _cast(name: str) -> Pawn:
-    return next(pawn for pawn in bundled_cast() if pawn.name == name)
-
-
 def _trained(pawn: Pawn) -> Pawn:
     if not isinstance(pawn, Character):
         return pawn
@@ -94,7 +90,7 @@ def _trained(pawn: Pawn) -> Pawn:
 
 def _packs(random: Random, first_id: int) -> list[tuple[Pawn, ...]]:
     """The pursuers that may be met, in the order in which to try them."""
-    gworls, talos = (replace(_cast(name), id=first_id) for name in ("Gworls", "Talos"))
+    gworls, talos = (replace(from_the_cast(name), id=first_id) for name in ("Gworls", "Talos"))
     joins = random.choice((2, 3, 4))
     open_hunts = [(gworls,), (talos,), (gworls, replace(talos, id=first_id + 1))]
     ambushes: list[tuple[Pawn, ...]] = [

@@ -20,6 +20,10 @@ def bundled_cast() -> tuple[Pawn, ...]:
     return load_scenario(DATA / "cast.toml").pawns
 
 
+def from_the_cast(name: str) -> Pawn:
+    return next(pawn for pawn in bundled_cast() if pawn.name == name)
+
+
 @cache
 def bundled_stretches() -> Course:
     path = DATA / "stretches.toml"

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from barsoom.base.message import Message, join, say
-from barsoom.odds.results import Design, Lever, Sensitivity
+from barsoom.odds.brief import Design
+from barsoom.odds.results import Lever, Sensitivity
 from barsoom.scenario.knobs import Knob, knobs
 from barsoom.scenario.scenario import Scenario
 from barsoom.scenario.variants import rule_path
