@@ -9,7 +9,7 @@ from barsoom.session.table import Table
 from barsoom.storage.scenarios import BUNDLED
 from barsoom.text.language import language
 from barsoom.text.story.tale import tale
-from tests.support import GWORLS, ISSIA, KICKAHA, NOVICE, TALOS, Game
+from tests.support import GWORLS, ISSIA, KICKAHA, NOVICE, RUNNERS, TALOS, Game
 
 
 def told(table, code="en"):
@@ -51,3 +51,10 @@ def test_it_tells_nothing_of_a_secret():
         return told(game.play("6622", "note Hm", "111", "111", "6611").table)
 
     assert played("3.4", 1) == played("3.6", 2, TALOS | {"joins": 3})
+
+
+def test_a_whole_party_that_does_one_thing_goes_by_one_name():
+    party = [RUNNERS | {"name": name} for name in ("Anana", "Wolff", "Chryseis")]
+    game = Game(party, [GWORLS | {"zone": 6}], refuge_round=1).play("111", "111", "111", "111")
+    assert "fugitives" in told(game.table)[0] and "fuyards" in told(game.table, "fr")[0]
+    assert "Anana, Wolff and Chryseis" not in told(game.table)[0]

@@ -17,6 +17,7 @@ from barsoom.text.story.wordings import THEY_ACT, WORDINGS
 
 MOST_SENTENCES = 4
 PROLOGUE = 0
+_WHOLE_PARTY = Persona("fugitives", "m", plural=True, french="fuyards")
 
 
 def tale(path: Sequence[Moment]) -> list[Message]:
@@ -47,7 +48,8 @@ def paragraph(path: Sequence[Moment], number: int) -> Message | None:
         )
     if not beats:
         return None
-    sentences = join(*_sentences(beats, cast, number + _flavour(path)))
+    party = [pawn.id for pawn in moments[-1].state.pawns.values() if pawn.side == "pursued"]
+    sentences = join(*_sentences(beats, cast, party, number + _flavour(path)))
     place = stretch and stretch.taken.told("name")
     return join(place, sentences, separator=". ") if place else sentences
 
@@ -77,13 +79,17 @@ def _flavour(path: Sequence[Moment]) -> int:
     return crc32(repr(first.dice).encode()) if first else 0
 
 
-def _sentences(beats: list[Beat], cast: Mapping[PawnId, Persona], turn: int) -> Iterator[Message]:
+def _sentences(
+    beats: list[Beat], cast: Mapping[PawnId, Persona], party: list[PawnId], turn: int
+) -> Iterator[Message]:
     """What mattered most comes first. The rest follows in the order in which it happened."""
     ranked = sorted(beats, key=lambda beat: -beat.weight)
     lead, *rest = (b for at, b in enumerate(ranked) if at < MOST_SENTENCES or b.weight >= VITAL)
     kinds, subject = list(WORDINGS), None
     for beat in (lead, *sorted(rest, key=lambda each: kinds.index(each.kind))):
         who = together([cast[each] for each in beat.who])
+        if len(party) > 2 and set(beat.who) == set(party):
+            who = _WHOLE_PARTY
         if beat.kind in THEY_ACT:
             subject = None
         else:
