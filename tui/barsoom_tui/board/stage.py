@@ -181,7 +181,7 @@ class Stage(BoardPanel):
     def _figures(self) -> list[Figure]:
         view = self.board.view
         quarries = view.side("pursued")
-        front = min(0.42, 0.1 + 0.1 * len(quarries))
+        front = min(0.5, 0.1 + 0.1 * len(quarries))
         figures = [
             self._figure(pawn, front - (front - 0.04) * rank / len(quarries))
             for rank, pawn in enumerate(reversed(quarries))
