@@ -100,7 +100,26 @@ def test_rules_are_marked_and_follow_a_ruleset(barsoom, report, tmp_path):
         ("printed", "house", "printed"),
         ("printed", "house", "house"),
     ]
-    assert "Souffle" in barsoom("rules", "--card", "--lang", "fr").out
+    rules_side, beginners = barsoom("rules", "--card", "--lang", "fr").out.split("<section")
+    assert "Souffle" in rules_side and "Votre première poursuite" in beginners
+
+
+def test_a_review_reads_the_same_in_words_in_json_and_in_the_recap(barsoom, report):
+    save = FIXTURES / "saves/version-2.jsonl"
+    *_, phtie = report("review", save)["lanes"]
+    assert (phtie["end"], phtie["costliest"]["took"]) == (0, "fly")
+    line = f"Costliest choice: flight in round 1 ({100 * phtie['choices']:.0f})."
+    assert line in barsoom("review", save).out
+    assert line in barsoom("export", save, "--format", "html").out
+
+
+@pytest.mark.parametrize("kind", ["md", "html"])
+def test_a_recap_opens_with_the_story(barsoom, kind):
+    save = FIXTURES / "saves/version-2.jsonl"
+    title, *rounds = barsoom("export", save, "--format", "story").out.strip().split("\n\n")
+    assert (title, len(rounds)) == ("The canyon road", 3)
+    opening, _, ledger = barsoom("export", save, "--format", kind).out.partition("Round 1")
+    assert ledger and all(each in opening for each in rounds)
 
 
 def test_odds_simulate_and_sweep(barsoom, report):
