@@ -93,7 +93,7 @@ class Fate:
 
     def _visits(self) -> Floats:
         """How many rounds start in each state, on average: ``x = start + x Q``, block by block."""
-        inflow, visits = self._after_stages.copy(), np.zeros_like(self._after_stages)
+        inflow, visits = self._after_stages.copy(), np.zeros(self._after_stages.shape)
         for block in reversed(self._space.blocks):
             if not (arriving := _rows(inflow, block)).any():
                 continue
@@ -108,7 +108,7 @@ class Fate:
                 stuck = (solved * trapped).reshape(block.shape[0], -1).sum(axis=1)
                 self.endless[block.members[0]] += stuck
                 solved[trapped] = 0
-            visits[block.where] = solved.reshape(*block.shape, -1)
+            visits.reshape(-1, solved.shape[-1])[block.rows] = solved
             inflow += self._onward(solved, block)
         return visits
 
@@ -121,7 +121,7 @@ class Fate:
 
 def _rows(states: Indices, block: Block) -> Indices:
     """``[row, open position]``"""
-    return (states if block.is_whole else states[block.where]).reshape(block.size, -1)
+    return states.reshape(-1, states.shape[-1])[block.rows]
 
 
 def _taking(rank: int, chances: Floats, policy: Indices | None, block: Block) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import product
+from math import prod
 
 import numpy as np
 
@@ -75,20 +76,25 @@ class Round:
         if not (tables := self._small_tables):
             self.advance(chances, block, flow := Flow(self.space))
             return flow.going
-        moves, effort = tables
-        if not block.is_whole:
-            # The conditions of a level follow one another.
-            rows = slice(block.members[0][0], block.members[0][-1] + 1)
-            moves, effort = moves[rows], effort[rows]
+        moves, effort = (each[block.rows] for each in tables)
         # [condition and ground, open position]
         fallen = (chances[:, None] @ moves).reshape(-1, self._open)
-        return (effort.reshape(len(fallen), -1).T @ fallen).reshape(*self.space.shape, -1)
+        return (fallen.T @ effort.reshape(len(fallen), -1)).T.reshape(*self.space.shape, -1)
 
     def transient(self, block: Block) -> Floats:
         """The moves that change no condition: ``[row, open position, open position]``.
 
         One more entry on the last axis is the chance of anything else.
         """
+        if prod(self.space.shape) * self._open**2 <= _SMALL_LANE:
+            return self._whole_transient[block.rows]
+        return self._transient(block)
+
+    @cached_property
+    def _whole_transient(self) -> Floats:
+        return self._transient(self.space.whole)
+
+    def _transient(self, block: Block) -> Floats:
         # [row, grounds] and [row]
         unchanged, changed = np.ones((1, 1)), np.zeros(1)
         for axis, effort in zip(self.space.varying, self._efforts, strict=True):
@@ -117,7 +123,10 @@ class Round:
             return None
         moves = np.array([self._moves(each) for each in range(len(self.space.handicaps))])
         moves = moves.reshape(len(moves), grounds, self._open, -1)[..., :-1].transpose(0, 2, 1, 3)
-        effort = np.zeros((size, grounds, size))
+        # A collapse leaves nothing open.
+        if grounds > 1 and not moves[:, :, -1].any():
+            moves, chances = moves[:, :, :-1], chances[:, :-1]
+        effort = np.zeros((*chances.shape[:2], size))
         condition, ground, k = np.nonzero(chances)
         effort[condition, ground, successors[condition, k]] = chances[condition, ground, k]
         return moves.reshape(len(moves), self._open, -1)[self.space.handicap_of.ravel()], effort

@@ -24,15 +24,28 @@ class Block:
     """Some conditions of each pawn, in every combination. Each combination is one of its rows."""
 
     def __init__(self, space: "Space", members: Sequence[Indices]) -> None:
+        self._space = space
         self.members = members
-        self.where = np.ix_(*members)
         self.shape = tuple(map(len, members))
         self.size = prod(self.shape)
-        self.is_whole = self.shape == space.shape
-        handicaps = space.handicap_of[self.where].ravel()
-        self.by_handicap = [
-            (each, np.flatnonzero(handicaps == each)) for each in set(handicaps.tolist())
-        ]
+
+    @cached_property
+    def where(self) -> tuple[Indices, ...]:
+        return np.ix_(*self.members)
+
+    @cached_property
+    def rows(self) -> Indices | slice:
+        """Its rows among those of the whole space."""
+        if self.shape[1:] == self._space.shape[1:]:
+            # The conditions of a level follow one another.
+            first = int(self.members[0][0]) * prod(self.shape[1:])
+            return slice(first, first + self.size)
+        return np.ravel_multi_index(self.where, self._space.shape).ravel()
+
+    @cached_property
+    def by_handicap(self) -> list[tuple[int, Indices]]:
+        handicaps = self._space.handicap_of.ravel()[self.rows]
+        return [(each, np.flatnonzero(handicaps == each)) for each in set(handicaps.tolist())]
 
 
 class Space:
