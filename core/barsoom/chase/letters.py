@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from itertools import chain
 from string import ascii_lowercase, ascii_uppercase, digits
 
+from barsoom.base.grammar import split_article
 from barsoom.base.reading import fold
 from barsoom.scenario.pawns import Pawn, PawnId
 
@@ -27,4 +28,5 @@ def free_letter(name: str, taken: Container[str]) -> str:
 
 
 def _signs(name: str) -> list[str]:
-    return [sign for sign in fold(name).upper() if sign.isascii() and sign.isalnum()]
+    _, bare = split_article(name)
+    return [sign for sign in fold(bare).upper() if sign.isascii() and sign.isalnum()]

@@ -37,22 +37,22 @@ def find_name(typed: str, names: Iterable[str]) -> str:
     raise InvalidInputError(join(say("No pawn is named “{name}”.", name=quote(typed)), hint))
 
 
-def french_names(labels: Mapping[Meant, Bilingual]) -> dict[str, Meant]:
-    """Each with its article, and without."""
+def other_names(labels: Mapping[Meant, Bilingual]) -> dict[str, Meant]:
+    """The French ones, and any name without its article."""
     return {
         spelling: meant
-        for meant, label in labels.items()
-        if label.french
-        for spelling in (label.french, split_article(label.french)[1])
+        for meant, (english, french) in labels.items()
+        for spelling in (french, split_article(french)[1], split_article(english)[1])
+        if spelling not in ("", english)
     }
 
 
 def find_named(typed: str, labels: Mapping[Meant, Bilingual]) -> Meant:
-    """By its name or, where no name starts like this, by its French one."""
+    """By its name or, where no name starts like this, by one of its others."""
     names = {label.english: meant for meant, label in labels.items()}
     if not names_like(typed, names):
-        french = french_names(labels)
-        if len(found := {french[name] for name in names_like(typed, french)}) == 1:
+        others = other_names(labels)
+        if len(found := {others[name] for name in names_like(typed, others)}) == 1:
             return found.pop()
     return names[find_name(typed, names)]
 

@@ -6,7 +6,7 @@ from functools import cache
 from barsoom.base.reading import fold
 from barsoom.scenario.course import Course
 from barsoom.scenario.keys import RATING_KEYS, pawn_fields
-from barsoom.scenario.names import french_names
+from barsoom.scenario.names import other_names
 from barsoom.scenario.pawns import Pawn
 from barsoom.storage.courses import read_course
 from barsoom.storage.folders import DATA
@@ -37,7 +37,7 @@ def with_cast(fields: Mapping[str, str]) -> dict[str, str]:
     """A new pawn named like one of the cast takes from it the keys that were not given."""
     complete = "speed" in fields or fields.keys() >= set(RATING_KEYS)
     for pawn in () if complete else bundled_cast():
-        if fold(fields["name"]) in map(fold, (pawn.name, *french_names({pawn: pawn.label}))):
+        if fold(fields["name"]) in map(fold, (pawn.name, *other_names({pawn: pawn.label}))):
             known = {key: str(value) for key, value in pawn_fields(pawn).items()}
             return {**known, **fields, "name": pawn.name}
     return dict(fields)

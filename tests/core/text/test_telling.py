@@ -46,6 +46,12 @@ def test_a_new_name_is_told_with_the_old_one():
     assert Game().play("set Issia name Zora").story()[-1] == "Issia is now called Zora."
 
 
+def test_an_article_is_no_part_of_a_letter_and_need_not_be_typed():
+    game = Game([ISSIA | {"name": "Le Rouge"}], [GWORLS | {"name": "Les Gardes"}])
+    assert letters(game) == {"Le Rouge": "R", "Les Gardes": "G"}
+    assert game.play("move Gardes 3", "gait Rouge great").table.state.lanes[1].zones == {2: 3}
+
+
 def test_no_pawns_letter_changes_for_anothers_sake():
     game = Game([ISSIA, ISSIA | {"name": "Ipsewas"}], [GWORLS, TALOS])
     assert letters(game) == {"Issia": "I", "Ipsewas": "P", "Gworls": "G", "Talos": "T"}

@@ -9,7 +9,7 @@ from barsoom.base.message import say
 from barsoom.base.reading import fold
 from barsoom.chase.commands import RollDice
 from barsoom.chase.views import View
-from barsoom.scenario.names import find_named, french_names
+from barsoom.scenario.names import find_named, other_names
 from barsoom.scenario.pawns import MAX_NAME, PawnId
 from barsoom.text.parsing.typed_dice import read_dice
 
@@ -63,7 +63,7 @@ class LineReader:
 
     def whole_names(self) -> list[str]:
         """The starts of the text that are a pawn's whole name, the longest first."""
-        names = set(map(fold, (*self.view.names, *french_names(self.view.labels))))
+        names = set(map(fold, (*self.view.names, *other_names(self.view.labels))))
         ends = [word.end() for word in re.finditer(r"\S+", self.text)][:MAX_NAME]
         whole = [self.text[:end] for end in ends if fold(self.text[:end]) in names]
         if (first := _WORD.match(self.text)) and fold(_unquoted(first)) in names:
