@@ -9,7 +9,7 @@ from barsoom.session.table import Table
 from barsoom.storage.scenarios import BUNDLED
 from barsoom.text.language import language
 from barsoom.text.story.tale import tale
-from tests.support import GWORLS, ISSIA, KICKAHA, NOVICE, RUNNERS, TALOS, Game
+from tests.support import FORK, GWORLS, ISSIA, KICKAHA, NOVICE, RUNNERS, TALOS, Game
 
 
 def told(table, code="en"):
@@ -33,11 +33,27 @@ def test_each_round_is_one_short_paragraph_with_no_figure(name, tmp_path):
 
 
 def test_it_merges_what_repeats_uses_the_ground_and_leads_with_what_mattered():
-    game = Game([ISSIA, KICKAHA], [GWORLS], course=[{"name": "The ditch", "gap": 25}])
-    (first,) = told(game.play("333", "333", "333", "4411", "2221", "111").table)
-    place, lead, *rest = re.split(r"(?<=[.!]) ", first)
-    assert place == "The ditch." and re.search("head over heels|slams|sprawls", lead)
-    assert any(re.search("Issia and Kickaha.* (gulf|void)", each) for each in rest)
+    def sentences(*footing):
+        game = Game([ISSIA, KICKAHA], [GWORLS], course=[{"name": "The ditch", "gap": 25}])
+        (first,) = told(game.play("333", "333", "333", "4411", *footing).table)
+        return re.split(r"(?<=[.!]) ", first)
+
+    assert any(re.search("Issia and Kickaha.* (gulf|void)", each) for each in sentences("4411"))
+    place, lead, *rest = sentences("2221", "111")
+    assert place == "The ditch." and re.search("Kickaha.*(head over heels|slams|sprawls)", lead)
+    (crossing,) = (each for each in rest if re.search("gulf|void", each))
+    assert "Issia" in crossing and "Kickaha" not in crossing
+
+
+def test_an_ambush_is_told_before_its_capture_and_a_fork_only_once_it_is_taken():
+    pursuers = [GWORLS | {"zone": 6}, TALOS | {"joins": 2, "zone": 2}]
+    game = Game([ISSIA | {"leap_mastery": "perfect"}], pursuers, course=[{}, FORK])
+    assert "wood" not in (waiting := told(game.play("111", "111").table)[-1]).lower()
+    assert re.fullmatch("[^.!]*Talos[^.!]*(hiding|wait|hunt)!", waiting)
+    place, ambush, capture = re.split(
+        r"(?<=[.!]) ", told(game.play("way wood", "111", "111", "666").table)[-1]
+    )
+    assert (place, ambush) == ("The Wood.", waiting) and "Issia" in capture
 
 
 def test_rounds_that_go_alike_are_worded_differently():

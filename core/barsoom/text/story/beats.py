@@ -15,7 +15,7 @@ from barsoom.scenario.pawns import PawnId
 # From this weight up, a beat is always told.
 VITAL = 80
 _WEIGHTS = {
-    "ambush": 90, "drops": 80, "falls": 60, "crashes": 60, "sheds": 55, "carries": 50, "joins": 50,
+    "ambush": 110, "drops": 80, "falls": 60, "crashes": 60, "sheds": 55, "carries": 50, "joins": 50,
     "at_heels": 48, "sets_down": 45, "leaves": 45, "far_ahead": 44, "goes_round": 42, "gains": 40,
     "pulls_away": 38, "helps": 34, "hinders": 34, "stumbles": 32, "clears": 31, "winded": 28,
     "pushes": 27, "holds": 18, "improves": 12,
@@ -38,6 +38,9 @@ def round_beats(events: Sequence[e.Event], start: View, terrain: Terrain) -> lis
     ended = {beat.who[0] for beat in endings}
     others = (*_deeds(events, start, terrain), *_gaps(events, start))
     beats = [*endings, *(beat for beat in others if beat.who[0] not in ended)]
+    if ended and all(p.id in ended or p.lane.outcome for p in start.side("pursued") if p.lane):
+        # After the end of the chase, its last strides would fall flat.
+        beats = [beat for beat in beats if beat.weight >= VITAL]
     # The two sides never share a sentence.
     chasing = [beat for beat in beats if beat.who[0] in start.pursuers]
     return _merged([beat for beat in beats if beat not in chasing]) + _merged(chasing)
@@ -90,7 +93,10 @@ def _deeds(events: Sequence[e.Event], start: View, terrain: Terrain) -> Iterator
     for event in events:
         match event:
             case e.Rolled(roll=roll) if roll.kind == "pace":
-                yield from _running(roll, aims.get(roll.pawn), start, terrain)
+                yield from _tactic(roll, aims.get(roll.pawn))
+                # A fall leads its paragraph, and nobody soars after one.
+                if roll.pawn not in fallen:
+                    yield from _running(roll, start, terrain)
             case e.Rolled(roll=roll) if roll.kind == "breath" and not event.passed:
                 yield _beat("winded", roll.pawn)
             case e.Fell(fall=fall):
@@ -112,12 +118,15 @@ def _deeds(events: Sequence[e.Event], start: View, terrain: Terrain) -> Iterator
                 yield _beat(kind, event.carrier, event.passenger)
 
 
-def _running(roll: Roll, aim: PawnId | None, start: View, terrain: Terrain) -> Iterator[Beat]:
+def _tactic(roll: Roll, aim: PawnId | None) -> Iterator[Beat]:
     tactics = dict(roll.tactics)
     if "push" in tactics:
         yield _beat("pushes", roll.pawn)
     elif aim is not None and tactics.keys() & {"help", "hinder"}:
         yield _beat("helps" if "help" in tactics else "hinders", roll.pawn, aim)
+
+
+def _running(roll: Roll, start: View, terrain: Terrain) -> Iterator[Beat]:
     pawn = start.pawns.get(roll.pawn)
     if not pawn or pawn.side != "pursued":
         return

@@ -30,8 +30,8 @@ def paragraphs_backwards(path: Sequence[Moment]) -> Iterator[Message]:
     return filter(None, (paragraph(path, number) for number in rounds))
 
 
-def paragraph(path: Sequence[Moment], number: int) -> Message | None:
-    """None for a round with nothing to tell yet."""
+def paragraph(path: Sequence[Moment], number: int, opening: bool = True) -> Message | None:
+    """None for a round with nothing to tell yet. Its ``opening`` is the place and any ambush."""
     first = bisect_left(path, number, key=lambda moment: moment.state.round)
     last = bisect_left(path, max(1, number) + 1, key=lambda moment: moment.state.round)
     moments = path[first : last + 1]
@@ -46,11 +46,12 @@ def paragraph(path: Sequence[Moment], number: int) -> Message | None:
         beats = round_beats(
             events, view(start, secrets=False), stretch.terrain if stretch else MOSS
         )
-    if not beats:
+    if not (beats := [beat for beat in beats if opening or beat.kind != "ambush"]):
         return None
     party = [pawn.id for pawn in moments[-1].state.pawns.values() if pawn.side == "pursued"]
     sentences = join(*_sentences(beats, cast, party, number + _flavour(path)))
-    place = stretch and stretch.taken.told("name")
+    at_the_fork = moments[-1].state.round == number and moments[-1].state.awaits_way
+    place = opening and not at_the_fork and stretch and stretch.taken.told("name")
     return join(place, sentences, separator=". ") if place else sentences
 
 

@@ -118,10 +118,10 @@ WORDINGS: Mapping[str, tuple[Message, ...]] = {
     "gains": (
         say("{them} {them:is|are} gaining on {who}."),
         say("{them} {them:looms|loom} larger behind {who}."),
-        say("{them} {them:eats|eat} into the lead of {who}."),
+        say("{them} {them:closes|close} in on {who}."),
     ),
     "at_heels": (
-        say("{them} {them:is|are} right on the heels of {who}!"),
+        say("{them} {them:is|are} right behind {who}!"),
         say("{them} can almost touch {who}!"),
         say("{them} {them:is|are} one bound behind {who}!"),
     ),
@@ -167,7 +167,7 @@ WORDINGS: Mapping[str, tuple[Message, ...]] = {
     "shaken_off": (
         say("At last {who} {who:is|are} alone under the green sky: the hunt is lost!"),
         say("{who} {who:vanishes|vanish} over the horizon, free!"),
-        say("{who} {who:looks|look} back, and nobody follows any more!"),
+        say("{who} {who:looks|look} back, and there is nobody there!"),
     ),
     "refuge": (
         say("With one last effort, {who} {who:reaches|reach} the refuge!"),
