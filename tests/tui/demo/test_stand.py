@@ -95,7 +95,10 @@ def test_the_tally_keeps_the_luckiest_escape_and_starts_each_day_afresh():
     ):
         outcome = "escaped" if escaped else "caught"
         Tally().count(name, [LaneReview(name=name, outcome=outcome, lowest=odds)])
-    assert str(Tally().summary()) == "Today: 4 chases, 3 escapes. Luckiest: Kickaha, from 5.0%."
+    assert (
+        str(Tally().summary())
+        == "Today: 4 chases, 3 escapes. Best comeback: Kickaha, from a chance of 5.0%."
+    )
     path = home_folder() / "tally.json"
     path.write_text(path.read_text().replace(str(date.today()), "1995-01-01"))
     assert Tally().today.chases == 0

@@ -100,6 +100,7 @@ async def test_the_home_screen_offers_the_tour_and_a_presenter_steers_it():
     async with sit(HomeScreen()) as presenter:
         assert "1/11" in await presenter.press("up", "up", "enter")
         assert "3/11 · A secret target" in await presenter.press("s", "s")
+        assert "3/11" in await presenter.press("enter", "b")
         assert "2/11 · Le premier pas" in await presenter.press("b", "f")
         assert "▶ Piste" in await presenter.press("c", *["down"] * 4, "enter")
         await presenter.press("q")

@@ -93,8 +93,8 @@ def learning(tour: Tour) -> Sequence[Message]:
             ),
             *_penalty(tour),
             say(
-                "Two are enough. One makes the next try easier; none, and you fall. You have {n} "
-                "tries.",
+                "Two successes are enough. One makes the next try easier; none, and you fall. You "
+                "have {n} tries.",
                 n=RULES.learning_attempts,
             ),
         ]

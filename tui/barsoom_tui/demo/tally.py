@@ -61,5 +61,9 @@ class Tally:
         )
         if not today.luckiest:
             return counts
-        luck = say("Luckiest: {name}, from {odds}.", name=today.luckiest, odds=percent(today.odds))
+        luck = say(
+            "Best comeback: {name}, from a chance of {odds}.",
+            name=today.luckiest,
+            odds=percent(today.odds),
+        )
         return join(counts, luck)

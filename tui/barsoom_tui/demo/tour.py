@@ -101,6 +101,11 @@ class Tour:
         return not self.options and not self.roll
 
     @property
+    def untouched(self) -> bool:
+        """Whether the chapter stands as it began."""
+        return self._answered is None and not self.scenes
+
+    @property
     def scenes(self) -> list[Scene]:
         """What has happened in this chapter, as the visitor may see it."""
         history = self.viewer.table.history

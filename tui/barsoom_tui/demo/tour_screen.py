@@ -134,7 +134,7 @@ class TourScreen(BoardPage):
             Shortcut("right down tab", None, partial(self._turn, 1)),
             Shortcut("left up shift+tab", None, partial(self._turn, -1)),
             Shortcut("f", CHASE_KEYS["language"].label, self.app.switch_language),
-            Shortcut("b pageup", say("step back"), partial(self._go, at - 1)),
+            Shortcut("b pageup", say("step back"), partial(self._go, at - self.tour.untouched)),
             Shortcut("s pagedown", say("skip"), partial(self._go, at + 1)),
             Shortcut("c", say("chapters"), self._chapters),
             Shortcut("g", say("game"), self._quick_game),
