@@ -126,19 +126,25 @@ def _chance(scenario: Scenario) -> float:
 
 
 def _forked(design: Design, random: Random) -> Scenario:
-    """One stretch gets a second way, which is about as good if it is run well."""
+    """One stretch gets a second way, of another kind, and about as good if it is run well."""
     chase, number = design.scenario, random.randrange(2, ROUNDS)
     if number <= OPEN_ROUNDS:
         deck = [replace(each, cover=None) for each in bundled_stretches()]
     else:
         deck = list(bundled_stretches())
-    unused = [each for each in deck if all(each.name != old.name for old in chase.course)]
+    names, kind = {each.name for each in chase.course}, _kind(chase.course[number - 1])
+    unused = [each for each in deck if each.name not in names and _kind(each) != kind]
     for other in random.sample(unused, _FORK_TRIES):
         instead = replace(chase, course=with_stretch(chase.course, number, other))
         if abs(_chance(instead) - design.escape) < _FAIR_FORK:
             fork = Stretch(ways=(chase.course[number - 1], other))
             return replace(chase, course=with_stretch(chase.course, number, fork))
     return chase
+
+
+def _kind(stretch: Stretch) -> list[bool]:
+    """Which features it has. Wind is nothing to those who cannot fly."""
+    return list(map(bool, stretch.terrain._replace(wind=0)))
 
 
 def _evened(chase: Scenario, pawn: Character, escape: float) -> Character:
