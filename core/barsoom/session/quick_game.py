@@ -1,5 +1,7 @@
 """A chase with no GM. It asks each player for one choice and one roll, and rolls all the rest."""
 
+from collections import defaultdict
+from functools import partial
 from typing import Literal
 
 from barsoom.base.message import Message
@@ -9,6 +11,7 @@ from barsoom.chase.options import Move, moves
 from barsoom.chase.owed import Roll
 from barsoom.chase.state import State
 from barsoom.chase.views import without_ambushes
+from barsoom.rules.round import PACE
 from barsoom.scenario.course import way_word
 from barsoom.scenario.pawns import Character, PawnId
 from barsoom.scenario.scenario import Scenario
@@ -62,14 +65,17 @@ class QuickGame:
         return moves(self.state, self.roll.pawn)
 
     def last_throws(self) -> list[Rolled]:
-        """The latest roll for pace that a player made, then any that the pursuers made after it."""
-        throws: list[Rolled] = []
-        for moment in reversed(self.table.history.path):
-            if (rolled := moment.rolled) and rolled.roll.kind == "pace":
-                throws.insert(0, rolled)
-                if rolled.roll.pawn in self.players:
-                    break
-        return throws
+        """The rolls for pace of the last round in which a player has made one."""
+        by_round: dict[int, list[Rolled]] = defaultdict(list)
+        for moment in self.table.history.path:
+            if (rolled := moment.rolled) and rolled.roll.kind == PACE.name:
+                by_round[moment.before.round].append(rolled)
+        played = (
+            throws
+            for throws in reversed(by_round.values())
+            if any(each.roll.pawn in self.players for each in throws)
+        )
+        return next(played, [])
 
     def take_way(self, rank: int) -> None:
         self.viewer.submit(ChooseWay(way_word(self.state.course[self._round - 1], rank)))
@@ -98,8 +104,8 @@ class QuickGame:
         while True:
             if (state := self.table.state).round != self._round:
                 self._round, self.taken, self._real_dice = state.round, {}, set()
-                path = self.table.history.path
-                self.news = paragraph(path, state.round - 1), paragraph(path, state.round)
+                told = partial(paragraph, self.table.history.path)
+                self.news = told(state.round - 1, opening=False), told(state.round)
             if self.roll or not any(state.opponents(state.pawns[each]) for each in self.players):
                 return
             self.viewer.submit(RollDice(self.viewer.view.owed[0].pawn))

@@ -72,9 +72,28 @@ async def test_the_players_choose_the_way_and_real_dice_are_asked_for_to_the_rou
         assert "Round 2 of 2" in player.text
 
 
+async def test_the_hits_are_counted_up_to_the_last_roll_and_leaving_asks_first():
+    chase = scenario([ISSIA | {"leap_mastery": "perfect"}], [GWORLS | {"zone": 6}], refuge_round=2)
+    async with quick(chase) as player:
+        await player.press("enter")
+        # Both sides need 3, and the gworls' dice are the only ones that are not typed.
+        text = await player.type("345")
+        theirs = sum(die >= "3" for die in re.search(r"Gworls (\d \d \d)", text)[1])
+        assert f"Hits against the Gworls: Issia 3–{theirs}" in text
+    async with quick(scenario([ISSIA], [GWORLS], refuge_round=2)) as player:
+        await player.press("enter", "enter")
+        assert "This game will be lost" in await player.press("escape")
+        await player.press("enter", "enter")
+        await player.type("122")
+        for _ in steps_until(lambda: player.page == "QuickEnding"):
+            await player.press("enter")
+        assert "Last dice: Issia 1 2 2" in player.text and "Issia 0–" in player.text
+
+
 async def test_a_new_course_is_another_and_the_home_screen_leads_there():
     async with sit(HomeScreen()) as player:
-        await player.press("up", "enter", "enter")
+        assert "How to play" in await player.press("up", "enter", "?")
+        await player.press("escape", "enter")
         await player.until(lambda: player.page == "QuickScreen")
         course = player.app.screen.game.state.scenario.course
         for _ in steps_until(lambda: player.page == "QuickEnding"):

@@ -22,3 +22,5 @@ def review(tr: Language, save: Path, secrets: bool, as_json: bool) -> None:
         print_json(found)
     else:
         print_lines(map(tr, review_lines(found)))
+        if any(lane.start is None for lane in found.lanes):
+            print_lines([tr(say("With --secrets, they are shown."))])

@@ -1,13 +1,14 @@
 """The quick game's words, for someone who knows no rule."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from barsoom.base.grammar import together
 from barsoom.base.message import Message, join, say
+from barsoom.chase.events import Rolled
 from barsoom.chase.options import Move, Need
 from barsoom.chase.owed import Roll
 from barsoom.chase.views import View
-from barsoom.rules.round import BREATH, HIDE
+from barsoom.rules.round import BREATH, FOOTING, HIDE, PACE
 from barsoom.rules.terrain import Terrain, detour, group_leap
 from barsoom.text import words
 
@@ -26,24 +27,26 @@ DIFFICULTIES: Mapping[str, Message] = {
 _RISKS = (0.08, 0.3, 0.6)
 _TIRING = (say("may tire"), say("often tires"), say("very tiring"))
 _TRIPPING = (say("may trip"), say("often trips"), say("very likely to trip"))
+_CRASHING = (say("may crash"), say("often crashes"), say("very likely to crash"))
+ROLLS = {**words.ROLLS, PACE.name: say("running"), FOOTING.kind: say("landing")}
 
 
-def goal(view: View) -> Message:
+def goal(refuge_round: int) -> Message:
     caught = say("Pursuers, in [brackets], catch you if they reach your mark on the track.")
-    if not view.rules.refuge_round:
+    if not refuge_round:
         return join(caught, say("Leave them behind at its far end, and you are free."))
     return join(
         caught,
         say(
             "Last {n} {n:round|rounds}, or leave them behind at its far end, and you are free.",
-            n=view.rules.refuge_round,
+            n=refuge_round,
         ),
     )
 
 
-def how_to_play(view: View) -> list[Message]:
+def how_to_play(refuge_round: int) -> list[Message]:
     return [
-        goal(view),
+        goal(refuge_round),
         say(
             "Each round, choose how to move, then roll. More dice mean more speed: with more hits "
             "than your pursuers you pull away, and with fewer they close in."
@@ -65,24 +68,28 @@ def move_name(spelt: str) -> Message:
     return say("{gait} + sprint", gait=words.GAITS[gait]) if push else words.GAITS[gait]
 
 
-def move_effects(move: Move, view: View) -> Message:
+def move_effects(move: Move, moves: Sequence[Move], view: View) -> Message:
     if move.tactic == "hide":
         (need,) = move.upshot.needs
         chance = max(1, min(9, round(10 * (1 - need.risk))))
         return say("all or nothing: works {n} {n:time|times} in 10", n=chance)
     parts = [words.count_dice(move.upshot.dice)]
+    easy = next((each for each in moves if (each.gait, each.tactic) == ("easy", move.tactic)), move)
+    if easy is not move and easy.upshot.dice >= move.upshot.dice:
+        parts.append(say("no faster here"))
     if view.stretch and view.stretch.terrain.gap:
         parts.append(say("too short: go round") if move.upshot.detour else say("gets across"))
     if move.tactic:
         parts.append(say("always tires"))
     needs = (need for need in move.upshot.needs if not (move.tactic and need.test is BREATH))
-    parts += filter(None, map(_risk, needs))
+    parts += filter(None, (_risk(need, move) for need in needs))
     return join(*parts, separator=" · ")
 
 
-def _risk(need: Need) -> Message | None:
+def _risk(need: Need, move: Move) -> Message | None:
+    falling = _CRASHING if move.gait == "fly" else _TRIPPING
     level = sum(need.risk >= each for each in _RISKS)
-    return (_TIRING if need.test is BREATH else _TRIPPING)[level - 1] if level else None
+    return (_TIRING if need.test is BREATH else falling)[level - 1] if level else None
 
 
 def ground(terrain: Terrain, view: View) -> Message:
@@ -133,8 +140,30 @@ def what_to_roll(roll: Roll, view: View) -> Message:
     needed = rules.breath_successes if roll.kind == BREATH.kind else rules.quality_steps[1]
     return join(
         questions.get(roll.kind) or say("Do you land well?"),
-        say("Roll {dice}: you need {hits} of {n} or more.", dice=dice, hits=needed, n=target),
+        say(
+            "Roll {dice}. A hit is {n} or more, and you need {hits} {hits:hit|hits}.",
+            dice=dice,
+            hits=needed,
+            n=target,
+        ),
     )
+
+
+def scores(throws: Sequence[Rolled], view: View) -> Iterator[Message]:
+    """For each pursuer that has rolled for pace, how each quarry did against it."""
+    hits = {
+        (rolled.roll.pawn, target.opponent): count
+        for rolled in throws
+        for target, count in zip(rolled.roll.targets, rolled.successes, strict=True)
+    }
+    for pursuer in view.side("pursuers"):
+        races = [
+            join(quarry.label, f"{hits[quarry.id, pursuer.id]}–{hits[pursuer.id, quarry.id]}")
+            for quarry in view.side("pursued")
+            if {(quarry.id, pursuer.id), (pursuer.id, quarry.id)} <= hits.keys()
+        ]
+        if races:
+            yield say("Hits against {who}: {races}", who=pursuer.persona, races=races)
 
 
 def result(view: View) -> tuple[Message, bool]:

@@ -18,17 +18,19 @@ def verdict(lane: LaneReview) -> Message:
     if lane.choices is None or lane.luck is None or lane.others is None:
         return say("These figures would give away a secret target.")
     if not lane.outcome:
-        return say("Nothing is decided yet.")
+        return say("The chase is still on.")
     cost, sign = -lane.choices, 1 if lane.outcome == "escaped" else -1
     if sign * lane.others > max(sign * lane.luck, sign * lane.choices):
-        return say("Neither luck nor judgement: what others did decided it.")
+        return say("Neither luck nor judgement, but the way, an ambush or another's act.")
     if lane.outcome == "escaped":
         if cost < SLIGHT:
             return say("Good judgement, and the dice did the rest.")
         return say("Luck made up for the choices.")
     if cost < SLIGHT:
         return say("Nothing to regret: the dice decided.")
-    if cost >= -lane.luck:
+    if abs(cost + lane.luck) < SLIGHT:
+        return say("The choices and the dice share the blame.")
+    if cost > -lane.luck:
         return say("Judgement decided it: the choices cost more than the dice.")
     return say("Mostly bad luck, though better choices would have helped.")
 
@@ -66,12 +68,12 @@ def mistake(lane: LaneReview, name: Callable[[str], Message] = spelt_option) -> 
     )
 
 
-def strokes(lane: LaneReview, names_rolls: bool = True) -> Iterator[Message]:
+def strokes(lane: LaneReview, rolls: words.Words = words.ROLLS) -> Iterator[Message]:
     def told(stroke: Stroke) -> Message:
         who = lane.label_of(stroke.pawn)
         return say(
             "{roll}, {dice} ({when}, {change})",
-            roll=join([who, words.ROLLS[stroke.roll]] if names_rolls else who),
+            roll=join([who, rolls[stroke.roll]]),
             dice=stroke.dice,
             when=say("round {n}", n=stroke.round) if stroke.round else say("before the chase"),
             change=_signed(round(100 * stroke.change)),

@@ -7,8 +7,9 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from barsoom.base.message import join, say
+from barsoom.base.message import Message, join, say
 from barsoom.odds.results import LaneReview, Review
+from barsoom.rules.dice import spell_dice
 from barsoom.session import odds
 from barsoom.session.odds_thread import ask
 from barsoom.session.quick_game import QuickGame
@@ -27,6 +28,10 @@ from barsoom_tui.kit.text import BLANK, TextPanel, inked
 from barsoom_tui.shell.chase_keys import CHASE_KEYS
 
 Following = Callable[[], Page]
+_POINTS = say(
+    "Figures are points of chance, won or lost over all rounds. “The rest” is the way and any "
+    "ambush."
+)
 
 
 class QuickEnding(TablePage):
@@ -44,6 +49,7 @@ class QuickEnding(TablePage):
         self._again, self._anew, self._regroup, self._count = again, anew, regroup, count
         self._path = game.table.history.path
         self._tale = tale(self._path)
+        self._throws = game.last_throws()
         self.review: Review | None = None
         self.stage, self.headline, self.text = Stage(), Headline(self._headline), TextPanel()
 
@@ -106,21 +112,35 @@ class QuickEnding(TablePage):
 
     def _lines(self) -> Iterator[Span]:
         tr = self.tr
-        yield from [*inked(map(tr, self._tale[-1:])), BLANK]
+        yield from [
+            *inked(map(tr, self._tale[-1:])),
+            *inked(map(tr, self._last_dice()), "gm"),
+            BLANK,
+        ]
         if not self.review:
             yield tr(words.WORKING), "dim"
             return
         for lane in self.review.lanes:
             verdict = verdicts.lane_verdict(lane)[0]
             yield tr(verdict), "good bold" if lane.outcome == "escaped" else "bad bold"
-            figures = (verdicts.balance(lane), verdicts.mistake(lane, plainly.move_name))
-            yield from inked(f"  {tr(each)}" for each in figures if each)
+            yield from inked(f"  {tr(each)}" for each in filter(None, [verdicts.balance(lane)]))
         again = say("Again? a runs the same course with new dice, and n a new one.")
         yield from (BLANK, (tr(again), "accent bold"), BLANK)
-        yield tr(say("Each figure is in points of your chance to get away.")), "dim"
         for lane in self.review.lanes:
-            yield from self._strokes(lane)
+            yield from self._turning_points(lane)
+        yield tr(_POINTS), "dim"
 
-    def _strokes(self, lane: LaneReview) -> Iterator[Span]:
-        if strokes := list(verdicts.strokes(lane, names_rolls=False)):
-            yield self.tr(join(lane.label, join(*strokes), separator=" · ")), "dim"
+    def _last_dice(self) -> Iterator[Message]:
+        view = self.board.view
+        dice = [
+            join(view.pawns[each.roll.pawn].label, spell_dice(each.dice)) for each in self._throws
+        ]
+        # A party needs the rows for its verdicts.
+        if dice and len(view.side("pursued")) == 1:
+            yield say("Last dice: {dice}", dice=dice)
+        yield from plainly.scores(self._throws, view)
+
+    def _turning_points(self, lane: LaneReview) -> Iterator[Span]:
+        points = (verdicts.mistake(lane, plainly.move_name), *verdicts.strokes(lane, plainly.ROLLS))
+        if any(points):
+            yield self.tr(join(lane.label, join(*filter(None, points)), separator=" · ")), "ink"

@@ -13,10 +13,11 @@ from barsoom.rules.ratings import LADDER
 from barsoom.scenario.scenario import Scenario
 from barsoom.session.odds import Progress
 from barsoom.session.odds_thread import ask
-from barsoom.session.quick_chases import RUNNERS, TITLE, runner
+from barsoom.session.quick_chases import ROUNDS, RUNNERS, TITLE, runner
 from barsoom.text.telling import plainly
 from barsoom_tui.board.moon import draw_moon
 from barsoom_tui.board.stage import APEX, QUARRY_INKS, Figure, draw_figures, leaping_pose
+from barsoom_tui.features.quick.explaining import how_to_play
 from barsoom_tui.kit.bars import KeyBar, TitleBar
 from barsoom_tui.kit.canvas import Canvas
 from barsoom_tui.kit.headline import Headline
@@ -111,6 +112,7 @@ class LineUp(Page):
         return [
             *(choosing if self.party and not self._working.busy else ()),
             Shortcut("f", CHASE_KEYS["language"].label, self.app.switch_language),
+            how_to_play(self, ROUNDS),
             Shortcut("escape q", say("leave"), self.close),
         ]
 

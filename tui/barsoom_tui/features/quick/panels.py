@@ -8,7 +8,7 @@ from barsoom.base.message import Message, say
 from barsoom.chase.events import Rolled
 from barsoom.chase.views import PawnView
 from barsoom.session.quick_game import QuickGame
-from barsoom.text.columns import wrap_sentences
+from barsoom.text.columns import wrap, wrap_sentences
 from barsoom.text.telling import plainly
 from barsoom_tui.board.dice import read_faces
 from barsoom_tui.board.faces import draw_dice
@@ -18,6 +18,7 @@ from barsoom_tui.kit.canvas import Canvas, Span, fit
 
 # From this height up, dice have faces and a column of their own.
 TALL = 9
+_STORY_ROWS = 3
 
 
 class NewsPanel(BoardPanel):
@@ -28,15 +29,20 @@ class NewsPanel(BoardPanel):
     def draw(self, canvas: Canvas) -> None:
         (last, opening), rolls = self._game.news, self._game.last_throws()
         canvas.frame(self.tr(say("What happened") if last or rolls else say("How to win")))
-        left, top = 2, 1
+        view, left, top = self.board.view, 2, 1
+        scores = list(map(self.tr, plainly.scores(rolls, view)))
+        own = [each for each in rolls if each.roll.pawn in self._game.players]
+        # The last to roll comes first, since not all of the dice may fit.
+        rolls = [*reversed(own), *(each for each in rolls if each not in own)]
         if rolls and canvas.height >= TALL and canvas.width >= 120:
-            left = self._draw_faces(canvas, rolls)
-        elif rolls:
+            left = self._draw_faces(canvas, [rolls[0], *rolls[len(own) :]])
+        elif rolls and (not scores or canvas.height - 2 > len(scores) + _STORY_ROWS):
             top += self._draw_figures(canvas, rolls)
         width, room = canvas.width - left - 2, canvas.height - 1 - top
-        urgent = wrap_sentences(self.tr(opening), width, room) if opening else []
-        told = self.tr(last or plainly.goal(self.board.view))
-        rows = [(row, "ink") for row in wrap_sentences(told, width, room - len(urgent))]
+        rows = [(row, "gm") for each in scores for row in wrap(each, width)][: max(0, room - 2)]
+        urgent = wrap_sentences(self.tr(opening), width, room - len(rows)) if opening else []
+        told = self.tr(last or plainly.goal(view.rules.refuge_round))
+        rows += [(row, "ink") for row in wrap_sentences(told, width, room - len(rows + urgent))]
         for y, row in enumerate(rows + [(row, "bad bold") for row in urgent], top):
             canvas.write(left, y, [row], canvas.width - 2)
 
@@ -56,7 +62,7 @@ class NewsPanel(BoardPanel):
         return 1
 
     def _draw_faces(self, canvas: Canvas, rolls: Sequence[Rolled]) -> int:
-        width = min(40, canvas.width * 3 // 5 // len(rolls))
+        width = min(40, canvas.width // 2 // len(rolls))
         for rank, rolled in enumerate(rolls):
             x, room = 2 + rank * width, (width - 3, canvas.height - 3)
             canvas.put(x, 1, fit(self._roller(rolled), width - 3), "ink bold")

@@ -26,10 +26,11 @@ from barsoom_tui.board.dice_entry import DiceEntry
 from barsoom_tui.board.stage import Stage, ink_of
 from barsoom_tui.board.table_page import TablePage
 from barsoom_tui.board.track import TrackPanel
+from barsoom_tui.features.quick.explaining import how_to_play
 from barsoom_tui.features.quick.panels import TALL, NewsPanel, TurnPanel
 from barsoom_tui.kit.bars import KeyBar, TitleBar
 from barsoom_tui.kit.canvas import Span, pad
-from barsoom_tui.kit.dialogs import Reader
+from barsoom_tui.kit.dialogs import confirm
 from barsoom_tui.kit.headline import Headline
 from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.shortcuts import Shortcut
@@ -39,6 +40,8 @@ from barsoom_tui.shell.chase_keys import CHASE_KEYS
 LARGE, LEAST_STAGE = 36, 6
 # The frame, two rows for the ground, and a leaper's five moves.
 TURN_ROWS = 9
+# The frame, the dice, the hits against two pursuers, and the story.
+NEWS_ROWS = 8
 
 
 class QuickScreen(TablePage):
@@ -82,9 +85,12 @@ class QuickScreen(TablePage):
         track, large = self.track.rows_wanted(width), height >= LARGE
         turn, headline = TURN_ROWS + 2 * winged, 4 * large
         room = height - 2 - track - turn - headline
-        news = TALL if large else 6 if room >= 6 + LEAST_STAGE else max(3, room)
+        news = TALL if large else NEWS_ROWS if room >= NEWS_ROWS + LEAST_STAGE else max(3, room)
+        # On a short screen, the news gets the rows that this turn leaves blank.
+        lent = max(0, min(NEWS_ROWS - news, turn - 2 - len(self._rows(width - 4)[0])))
+        heights = (room - news, track, news + lent, headline, turn - lent)
         panels = (self.stage, self.track, self.news, self.headline, self.turn)
-        for panel, rows in zip(panels, (room - news, track, news, headline, turn), strict=True):
+        for panel, rows in zip(panels, heights, strict=True):
             panel.styles.height, panel.display = max(0, rows), rows > 0
 
     def shortcuts(self) -> list[Shortcut]:
@@ -98,8 +104,8 @@ class QuickScreen(TablePage):
             ),
             Shortcut("enter space", say("roll") if rolls else say("choose"), self._go_on),
             Shortcut("f", CHASE_KEYS["language"].label, self.app.switch_language),
-            Shortcut("? h", say("how to play"), self._help),
-            Shortcut("escape q", say("leave"), self.close),
+            how_to_play(self, self.viewer.view.rules.refuge_round),
+            Shortcut("escape q", say("leave"), self._leave),
         ]
 
     def press(self, key: str) -> None:
@@ -129,7 +135,7 @@ class QuickScreen(TablePage):
         return [
             (
                 plainly.move_name(spell_option(move.gait, move.tactic)),
-                plainly.move_effects(move, view),
+                plainly.move_effects(move, self._moves, view),
             )
             for move in self._moves
         ]
@@ -155,12 +161,11 @@ class QuickScreen(TablePage):
         if self.game.asking == "nothing":
             self.call_next(self.app.close, self, self._ending())
 
-    def _help(self) -> None:
-        def lines() -> list[Span]:
-            told = inked(map(self.tr, plainly.how_to_play(self.viewer.view)))
-            return [row for line in told for row in (BLANK, line)][1:]
-
-        self.app.open(Reader(say("How to play"), lines))
+    def _leave(self) -> None:
+        if self.game.last_throws():
+            self.app.open(confirm(say("This game will be lost."), say("Leave"), self.close))
+        else:
+            self.close()
 
     def _title(self) -> Message:
         if not (runner := self._runner):
