@@ -37,7 +37,7 @@ Listed = tuple[Item, Callable[[], list[Span]], Path | None]
 class HomeScreen(Page):
     app: BarsoomApp
     CSS = """
-    HomeScreen > .row { height: 40%; min-height: 16; max-height: 90%; }
+    HomeScreen > .row { height: 40%; min-height: 17; max-height: 90%; }
     HomeScreen Picker { width: 30%; min-width: 36; }
     """
 
