@@ -137,8 +137,8 @@ def heavy_lane(number):
     limits |= {"exhaustion_penalty": boxes, "wound_penalty": boxes}
     chase = [
         scenario([PHTIE | best], packs),
-        scenario([ISSIA | best], packs, refuge_round=38),
-        scenario([ISSIA | best], [KICKAHA | {"gait": "great"}], refuge_round=6),
+        scenario([ISSIA | best], packs, refuge_round=230),
+        scenario([ISSIA | best], [KICKAHA | {"gait": "great"}], refuge_round=9),
         scenario([untrained | {"flight_target": "3.6"}], **limits),
     ][number]
     odds.lane(scenario(), 1)
