@@ -1,6 +1,5 @@
 """The ``barsoom`` command. Each module here is one command, and imports only what it needs."""
 
-import gc
 import io
 import os
 import sys
@@ -50,8 +49,6 @@ def _tune_process() -> None:
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # The solver's matrices are small: more threads only take time to start and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # At the usual threshold, a tenth of the start is spent collecting nothing.
-    gc.set_threshold(20_000)
     # A key must not wait behind the odds thread for the usual 5 ms.
     sys.setswitchinterval(0.001)
 

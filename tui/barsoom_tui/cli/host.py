@@ -15,7 +15,7 @@ from barsoom.session.viewer import Viewer
 from barsoom.text.columns import columns
 from barsoom.text.language import Language
 from barsoom_tui.cli import options
-from barsoom_tui.cli.launch import has_screen, local_app, serve_app
+from barsoom_tui.cli.launch import has_screen, local_app, run_loop, serve_app
 from barsoom_tui.cli.output import complain, print_json, print_lines
 from barsoom_tui.cli.signals import ending_signals
 from barsoom_tui.cli.sources import open_table
@@ -66,7 +66,6 @@ def host(
     headless: bool,
     as_json: bool,
 ) -> None:
-    import asyncio
 
     from barsoom_tui.ssh.host import Host
 
@@ -97,7 +96,7 @@ def host(
             await server.shut_down()
 
     with closing(open_table(tr, source, seed, save, rules, take_over)) as opened:
-        asyncio.run(serve(opened))
+        run_loop(serve(opened))
 
 
 async def _serve_with_screen(server: "Host") -> None:

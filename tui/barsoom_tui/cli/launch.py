@@ -1,7 +1,9 @@
 """Starts the app in this terminal."""
 
+import gc
 import os
 import sys
+from collections.abc import Coroutine
 from contextlib import redirect_stderr
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,6 +71,13 @@ async def serve_app(app: "BarsoomApp") -> None:
 
 
 def run_app(app: "BarsoomApp") -> None:
+    run_loop(serve_app(app))
+
+
+def run_loop(serving: Coroutine[None, None, None]) -> None:
     import asyncio
 
-    asyncio.run(serve_app(app))
+    # What is imported stays for good. From here on, collections are small, so that no key waits.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    asyncio.run(serving)
