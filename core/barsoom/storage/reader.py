@@ -1,7 +1,8 @@
 """A TOML file being read, with all of its problems so far, each at its line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 
 from barsoom.base.errors import InvalidInputError
 from barsoom.base.message import Message, say
@@ -15,9 +16,14 @@ class Reader:
     def __init__(self, text: str, source: str) -> None:
         self.source = source
         self.document, syntax = parse_toml(text, source)
-        self.lines = key_lines(text)
+        self._text = text
         self.broken = {line for line, _ in syntax}
         self.problems = [(line, at_line(source, line, problem)) for line, problem in syntax]
+
+    @cached_property
+    def lines(self) -> Mapping[Place, int]:
+        """Only a file with a problem needs them."""
+        return key_lines(self._text)
 
     def report(self, place: Place, problem: Message, owner: str = "") -> None:
         table, rank, key = place

@@ -176,7 +176,9 @@ class _Reader(Reader):
         # The default zone is checked too, since the track may be shorter.
         defaults = {"zone": START_ZONE} if side == "pursuers" else {}
         pawn, problems = build_pawn(number, side, defaults | fields, rules)
-        left_out = any(line in self.broken for place, line in self.lines.items() if place[:2] == at)
+        left_out = self.broken and any(
+            line in self.broken for place, line in self.lines.items() if place[:2] == at
+        )
         for key, problem in problems:
             if key or not left_out:
                 self.report((*at, spelt.get(key, key)), problem, label)

@@ -36,10 +36,6 @@ Listed = tuple[Item, Callable[[], list[Span]], Path | None]
 
 class HomeScreen(Page):
     app: BarsoomApp
-    CSS = """
-    HomeScreen > .row { height: 40%; min-height: 17; max-height: 90%; }
-    HomeScreen Picker { width: 30%; min-width: 36; }
-    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,8 +45,12 @@ class HomeScreen(Page):
         self._listed_in = ""
 
     def compose(self) -> ComposeResult:
+        row = Horizontal(self.picker, self.preview, classes="row")
+        # With a CSS of its own, Textual would read every style again before the first frame.
+        row.set_styles(height="40%", min_height=17, max_height="90%")
+        self.picker.set_styles(width="30%", min_width=36)
         yield Banner()
-        yield Horizontal(self.picker, self.preview, classes="row")
+        yield row
         yield KeyBar(kept=2)
 
     def resume(self) -> None:
