@@ -10,10 +10,11 @@ from barsoom.odds.watch import checkpoint
 
 def choose(options: Sequence[Floats], policy: Indices) -> Floats:
     """Each ``[row, position]`` from the option that the policy names."""
-    chosen = options[0]
-    for rank in range(1, len(options)):
-        chosen = np.where((policy == rank)[..., None], options[rank], chosen)
-    return chosen
+    if len(options) == 1:
+        return options[0]
+    # With so short a last axis, ``take`` is several times as fast as ``where``.
+    cells = policy.astype(np.intp) * policy.size + np.arange(policy.size).reshape(policy.shape)
+    return np.array(options).reshape(len(options) * policy.size, -1).take(cells, axis=0)
 
 
 def system_of(transient: Floats) -> tuple[Floats, Indices]:

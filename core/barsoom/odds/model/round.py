@@ -47,7 +47,8 @@ class Round:
         # [row, position, column]. A lane that the pace closes has no effort.
         paced = (self._efforts[0].paced[block.where[0]], *block.where[1:])
         after_pace = values[paced].reshape(block.size, -1, columns)
-        after_pace[:, : self._open] = self._effort(values, block)[:, self._fall_rows].sum(axis=1)
+        after_falls = self._effort(values, block).take(self._fall_rows, axis=1)
+        after_pace[:, : self._open] = after_falls.sum(axis=1)
         by_position = after_pace.transpose(1, 0, 2)
         means = np.empty((self._open, block.size, columns))
         for handicap, rows in block.by_handicap:
@@ -161,7 +162,8 @@ class Round:
         # [condition of each varying pawn, position and column]
         means = values.reshape([self.space.shape[axis] for axis in varying] + [-1])
         if len(varying) == 1:
-            return np.asarray(chances[0] @ means[successors[0]]).reshape(block.size, -1, columns)
+            later = means.take(successors[0], axis=0)
+            return np.asarray(chances[0] @ later).reshape(block.size, -1, columns)
         needed = [np.unique(each, return_inverse=True) for each in successors]
         means = means[np.ix_(*(kept for kept, _ in needed))]
         # Each pass sums out the first axis, and appends that pawn's [condition, ground].
