@@ -76,6 +76,15 @@ def odds_of_all_choices():
     return median(times)
 
 
+def beside_icepool(calls, repeats):
+    """The slowest call's time, and icepool's. They take turns, so that drift hits both."""
+    times, peer = {call: [] for call in calls}, []
+    for call in calls * repeats:
+        times[call].append(in_fresh_process(*call)[0])
+        peer.append(in_fresh_process("iterating")[0])
+    return max(map(median, times.values())), median(peer)
+
+
 async def measures():
     calls = (("solving", 1), ("solving", 3), ("iterating",))
     runs = [[in_fresh_process(*call) for call in calls] for _ in range(REPEATS)]
@@ -89,14 +98,14 @@ async def measures():
         ("Four groups, 6 rounds, best with a push", 3, 6, "normal", "best"),
         ("Four groups, 8 rounds, best, untrained", 10, 8, "untrained", "best"),
     ):
-        taken = median(in_fresh_process("four_groups", *lane)[0] for _ in range(3))
-        yield Measure(f"{name}, against icepool", taken, peer, "ms", limit)
+        taken = beside_icepool([("four_groups", *lane)], 5)
+        yield Measure(f"{name}, against icepool", *taken, "ms", limit)
     yield Measure("Three pursuers, against icepool with one", three, peer, "ms", 1)
-    heaviest = max(in_fresh_process("heavy_lane", number)[0] for number in range(4))
-    yield Measure("The heaviest of four lanes, against icepool", heaviest, peer, "ms", 10)
+    heaviest = beside_icepool([("heavy_lane", number) for number in range(4)], 3)
+    yield Measure("The heaviest of four lanes, against icepool", *heaviest, "ms", 10)
     for name, escape in (("Generating at 60%", 0.6), ("Refusing to generate at 1%", 0.01)):
-        taken = max(in_fresh_process("generating", each, escape)[0] for each in BUNDLED)
-        yield Measure(f"{name}, slowest bundled party", taken, peer, "ms", 20)
+        taken = beside_icepool([("generating", each, escape) for each in BUNDLED], 1)
+        yield Measure(f"{name}, slowest bundled party", *taken, "ms", 20)
     paint = median((await local_rolls())[0])
     yield Measure(
         "Odds for all gaits, against painting the roll", odds_after_each_roll(), paint, "ms", 1
