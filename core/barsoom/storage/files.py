@@ -55,7 +55,9 @@ def decode(data: bytes, encodings: list[str] = _FILE_ENCODINGS) -> str:
     """The text, with ``\\n`` for any line ending."""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=encodings, threshold=float("inf"))
+    # They come likeliest first, but sound UTF-8 with rare letters in it must not lose to a guess.
+    text = min(readings, key=lambda each: each.encoding != "utf_8" or b"\0" in data, default=None)
     if text is None:
         raise InvalidInputError(say("This is not text in UTF-8, UTF-16, UTF-32 or Windows-1252."))
     return str(text).replace("\r\n", "\n").replace("\r", "\n")

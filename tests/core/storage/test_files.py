@@ -12,7 +12,7 @@ from barsoom.session.table import Table
 from barsoom.storage.files import LINE_ENCODINGS, decode, sync, write_over
 from barsoom.storage.folders import scenarios_folder
 from barsoom.storage.saves import DamagedSaveError, read_save
-from barsoom.storage.scenarios import load_scenario
+from barsoom.storage.scenarios import load_scenario, scenario_path
 from barsoom.storage.shelf import copy_save, free_path, rename_save, salvage
 from tests.support import RUNNERS, Game, posix_only, toml
 
@@ -105,6 +105,13 @@ def test_only_files_open_for_writing_are_locked_as_nfs_demands(tmp_path, monkeyp
 @pytest.mark.parametrize("line", ["é", "é11", '&é"§', "move Œil 3", "note déjà vu", ""])
 def test_a_typed_line_is_read_however_short(line, encoding):
     assert decode(line.encode(encoding), LINE_ENCODINGS) == line
+
+
+@pytest.mark.parametrize("rare", ["鼎科唤慷" * 3, "ЁЪщ", "Þß™", "🦅"])
+def test_sound_utf_8_is_never_taken_for_windows_1252(rare):
+    text = scenario_path("harpy-hunt").read_text(encoding="utf-8").replace("The harpy hunt", rare)
+    assert decode(text.encode()) == text
+    assert decode(rare.encode(), LINE_ENCODINGS) == rare
 
 
 def test_a_file_that_is_no_text_is_refused_by_name(tmp_path):
