@@ -184,3 +184,8 @@ def test_the_party_goes_into_the_next_chase(rest, exhaustion):
     game = Game([NOVICE], start="learning").play("2222", "444", "6+16+111")
     issia = parse_scenario(scenario_toml(next_chase(game.table.state, rest)), "next").pawns[0]
     assert (issia.leap_mastery, issia.exhaustion, issia.wounds) == ("normal", exhaustion, 1)
+
+
+def test_a_ruleset_that_the_first_release_wrote_opens_whole():
+    wanted = scenario(refuge_round=4, max_shift=1, fumble="all-ones").rules
+    assert load_rules(FIXTURES / "ruleset-1.toml") == wanted

@@ -158,6 +158,20 @@ async def test_a_wrong_setting_is_reported_and_the_rest_are_kept(line):
         assert "settings.toml" in user.text and not user.app.settings.odds
 
 
+async def test_settings_that_the_first_release_wrote_hold_against_newer_keys():
+    home_folder().mkdir()
+    (home_folder() / "settings.toml").write_bytes((FIXTURES / "settings-1.toml").read_bytes())
+    read = Settings.load()
+    assert (read.language, read.theme, read.motion, read.odds) == ("fr", "contrast", False, False)
+    assert not read.problems
+    async with sit_chase(game := Game(), settings=read) as gm:
+        await gm.press("x")
+        played = game.table.history.head.depth
+        assert played and not game.table.state.mid_round
+        await gm.press("z")
+        assert game.table.history.head.depth == played - 1
+
+
 @pytest.mark.parametrize("bad", ['why = "3"', 'wyh = "z"', 'why = "g"', 'why = "u"', "why = []"])
 def test_one_bad_key_costs_no_other_and_stays_in_the_file(bad):
     home_folder().mkdir()
