@@ -75,4 +75,7 @@ def _chasm(canvas: Canvas, ground: int, metres: int, paints: bool) -> None:
     for depth, y in enumerate(range(max(0, ground), canvas.height)):
         inside = " " * max(0, width - 2 * depth - 2)
         canvas.put(left + depth, y, f" {inside} " if paints else f"\\{inside}/", "tuft", "pip")
-    canvas.put_centred(left + width // 2, ground - 1, f"{metres} m", "ink bold")
+    # Down in it, where no arc and no runner passes.
+    canvas.put_centred(
+        left + width // 2, min(ground + 1, canvas.height - 1), f"{metres} m", "ink bold"
+    )
