@@ -114,7 +114,7 @@ async def test_the_linux_console_gets_only_the_signs_that_its_fonts_have():
         await terminal.sees("▶ Gworls")
         terminal.send("v")
         await terminal.sees("contraste")
-        assert not set("▀▄○□▷▔▁▂▃▅▆▇◆") & set(terminal.received.decode())
+        assert not set("▀▄○□▷▔▁▂▃▅▆▇◆") & set(terminal.received.decode(errors="ignore"))
 
 
 @pytest.mark.parametrize("colours", ["truecolor", ""])

@@ -98,7 +98,7 @@ async def test_one_guests_crash_shows_no_secret_and_harms_nobody(capfd, faults):
         await issia.sees("2 successes")
     assert isinstance(faults.pop(), RuntimeError)
     assert b"Connect again" in gm.received and gm.channel.get_exit_status() == 1
-    assert "Jadawin" not in gm.received.decode() + "".join(capfd.readouterr())
+    assert "Jadawin" not in gm.received.decode(errors="ignore") + "".join(capfd.readouterr())
 
 
 async def test_odd_sizes_are_clamped():
