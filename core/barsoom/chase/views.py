@@ -20,6 +20,7 @@ from barsoom.rules.mastery import Mastery, Skill
 from barsoom.rules.ratings import Rating
 from barsoom.rules.ruleset import Ruleset
 from barsoom.rules.tactics import Tactic
+from barsoom.rules.terrain import MOSS
 from barsoom.scenario.course import (
     SECRET_KEYS,
     Course,
@@ -29,7 +30,7 @@ from barsoom.scenario.course import (
     without_notes,
 )
 from barsoom.scenario.pawn_key import Side
-from barsoom.scenario.pawns import PAWN_KEYS, Character, Group, Pawn, PawnId, carrier_of
+from barsoom.scenario.pawns import PAWN_KEYS, Character, Group, Pawn, PawnId, carrier_of, speed_of
 
 _PUBLIC_EVENTS = (
     e.PhaseBegan, e.RoundBegan, e.Harmed, e.Trained, e.Fell, e.LostGround, e.Moved,
@@ -80,6 +81,8 @@ class PawnView(Struct, frozen=True, kw_only=True):
     letter: str
     side: Side
     speed: Rating
+    # With no ceiling to lower it.
+    open_speed: Rating
     own_dice: bool
     modifier: int
     modifier_reason: str
@@ -255,6 +258,7 @@ def _pawn_view(state: State, pawn: Pawn, secrets: bool) -> PawnView:
         letter=state.records[pawn.id].letter,
         side=pawn.side,
         speed=state.speed(pawn),
+        open_speed=speed_of(pawn, state.gait(pawn), MOSS, state.rules.ladder),
         own_dice=pawn.own_dice,
         modifier=pawn.modifier,
         modifier_reason=pawn.modifier_reason,

@@ -72,6 +72,13 @@ async def test_the_players_choose_the_way_and_real_dice_are_asked_for_to_the_rou
         assert "Round 2 of 2" in player.text
 
 
+async def test_one_ways_ceiling_does_not_shorten_the_pursuers_leap_on_the_other():
+    fork = {"ways": [{"name": "Cave", "ceiling": 10}, {"name": "Canyon", "gap": 40}]}
+    async with quick(scenario([ISSIA], [GWORLS, TALOS], course=[fork])) as player:
+        # In the open, gworls leap 30 m and Talos 70 m.
+        assert "The Gworls cannot jump" in " ".join(player.text.replace("┃", "").split())
+
+
 async def test_the_hits_are_counted_up_to_the_last_roll_and_leaving_asks_first():
     chase = scenario([ISSIA | {"leap_mastery": "perfect"}], [GWORLS | {"zone": 6}], refuge_round=2)
     async with quick(chase) as player:

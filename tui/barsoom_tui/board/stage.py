@@ -208,7 +208,7 @@ class Stage(BoardPanel):
         moving = board.view.phase == "chase" and pawn.running
         moving |= bool(pawn.lane and pawn.lane.outcome == "escaped")
         ladder = board.view.rules.ladder
-        pose: Pose = "march" if ladder[pawn.speed] >= ladder[MARCHING_SPEED] else "run"
+        pose: Pose = "march" if ladder[pawn.open_speed] >= ladder[MARCHING_SPEED] else "run"
         if own:
             stride = own.strides.get(own.gait)
             if stride and board.view.stretch:

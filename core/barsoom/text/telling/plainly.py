@@ -98,12 +98,12 @@ def ground(terrain: Terrain, view: View) -> Message:
 
 def _ground(terrain: Terrain, view: View) -> Iterator[Message]:
     if terrain.gap:
-        rules, groups = (
-            view.rules,
-            (p for p in view.side("pursuers") if p.running and not p.character),
-        )
+        ladder = view.rules.ladder
+        groups = (p for p in view.side("pursuers") if p.running and not p.character)
         slowed = [
-            p.persona for p in groups if detour(group_leap(p.speed, rules.ladder), terrain, rules)
+            p.persona
+            for p in groups
+            if detour(group_leap(p.open_speed, ladder), terrain, view.rules)
         ]
         yield say("A gap of {n} m: going round it loses ground.", n=terrain.gap)
         if slowed:
