@@ -33,6 +33,7 @@ from barsoom_tui.kit.picker import Item, Picker
 from barsoom_tui.kit.shortcuts import Shortcut
 from barsoom_tui.kit.text import TextPanel
 from barsoom_tui.shell.app import BarsoomApp
+from barsoom_tui.shell.unsaved import unsaved_changes
 
 USUAL_AMBUSH_ROUND = 3
 
@@ -284,12 +285,8 @@ class EditorScreen(Page):
     def _quit(self) -> None:
         if self.draft.text == self._untouched:
             self.close()
-            return
-        answers: list[tuple[Message, Callable[[], object]]] = [
-            (say("Save and leave"), partial(self._save, self.close)),
-            (say("Leave without saving"), self.close),
-        ]
-        self.app.open(Choice(say("The scenario has changed"), answers))
+        else:
+            self.app.open(unsaved_changes(partial(self._save, self.close), self.close))
 
 
 def edit(path: Path | None, tr: Language) -> EditorScreen:

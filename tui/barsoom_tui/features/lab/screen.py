@@ -34,6 +34,7 @@ from barsoom_tui.kit.shortcuts import Shortcut
 from barsoom_tui.kit.text import TextPanel
 from barsoom_tui.shell.app import BarsoomApp
 from barsoom_tui.shell.file_question import FileQuestion
+from barsoom_tui.shell.unsaved import unsaved_changes
 
 
 class LabScreen(Page):
@@ -178,12 +179,8 @@ class LabScreen(Page):
     def _quit(self) -> None:
         if self.tried in self._safe:
             self.close()
-            return
-        answers: list[tuple[Message, Callable[[], object]]] = [
-            (say("Save and leave"), partial(self._save, self.close)),
-            (say("Leave without saving"), self.close),
-        ]
-        self.app.open(Choice(say("The scenario has changed"), answers))
+        else:
+            self.app.open(unsaved_changes(partial(self._save, self.close), self.close))
 
     def _next_lane(self) -> None:
         self.lane = (self.lane + 1) % sum(pawn.side == "pursued" for pawn in self.tried.pawns)
