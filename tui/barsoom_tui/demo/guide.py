@@ -3,6 +3,7 @@
 from barsoom.base.message import Message, say
 from barsoom.chase.owed import Roll, damage_roll
 from barsoom.chase.state import Fall
+from barsoom.chase.views import Scene
 from barsoom.rules.gaits import skill_of
 from barsoom.rules.mastery import Skill
 from barsoom.scenario.pawns import Character
@@ -20,14 +21,16 @@ def character(name: str) -> Character:
 
 def told(tour: Tour) -> list[Message]:
     """The log's sentences for this chapter's last roll."""
-    scenes = [scene for scene in tour.scenes if scene.rolled][-1:]
-    return [line.text for scene in scenes for line in narrate(scene) if line.tone != "heading"]
+    return _sentences(next((scene for scene in reversed(tour.scenes) if scene.rolled), None))
 
 
 def last_roll(tour: Tour) -> list[Message]:
     """The log's sentences for the roll that ended this chase, in whichever chapter it came."""
-    last = tour.viewer.last_roll(tour.viewer.moment.depth)
-    return [line.text for line in narrate(last) if line.tone != "heading"] if last else []
+    return _sentences(tour.viewer.last_roll(tour.viewer.moment.depth))
+
+
+def _sentences(scene: Scene | None) -> list[Message]:
+    return [line.text for line in narrate(scene) if line.tone != "heading"] if scene else []
 
 
 def dice_and_target(roll: Roll) -> dict[str, object]:

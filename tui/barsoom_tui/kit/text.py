@@ -16,6 +16,10 @@ def inked(lines: Iterable[str], ink: str = "ink") -> list[Span]:
     return [(line, ink) for line in lines]
 
 
+def spaced(paragraphs: Iterable[str]) -> list[Span]:
+    return [row for each in inked(paragraphs) for row in (BLANK, each)][1:]
+
+
 class TextPanel(Panel):
     """It has a frame if it has a title."""
 

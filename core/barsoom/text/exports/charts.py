@@ -14,14 +14,15 @@ from barsoom.text.exports.svg import (
     RED,
     ROW,
     RULE,
-    STROKES,
     Drawing,
+    series_pen,
     text_width,
 )
 from barsoom.text.language import Language
 from barsoom.text.telling.figures import (
     brief_chance,
     escape_chance,
+    marked,
     percent,
     ways_of_ending,
 )
@@ -46,7 +47,7 @@ def odds_chart(lanes: Sequence[LaneOdds], title: str, tr: Language) -> str:
             drawing.text(left - 8, middle, tr(way), "end")
             drawing.box(left, middle - 7, _BAR, 14, "#f0f1ec")
             drawing.box(left, middle - 7, _BAR * chance, 14, colour)
-            drawing.text(left + _BAR + 8, middle, "≈" * (not lane.exact) + tr(percent(chance)))
+            drawing.text(left + _BAR + 8, middle, tr(marked(percent(chance), lane.exact)))
             drawing.y += ROW
     return drawing.finish(tr(_CREDIT))
 
@@ -75,11 +76,10 @@ def _lines(grid: Sequence[Point], title: str, tr: Language) -> str:
         drawing.text(x, bottom + 14, value, "middle")
     drawing.text(left + span / 2, bottom + 36, path, "middle", 'font-weight="bold"')
     for rank, name in enumerate(names):
-        lanes, colour = [each.lanes[rank] for each in grid], STROKES[rank % len(STROKES)]
+        lanes, (colour, pen) = [each.lanes[rank] for each in grid], series_pen(rank)
         dots = [
             (x, bottom - _PLOT_HEIGHT * lane.escape) for x, lane in zip(across, lanes, strict=True)
         ]
-        pen = f'stroke-width="2.5" stroke-dasharray="{12 - 3 * (rank % 4)} {3 * bool(rank)}"'
         drawing.line(dots, colour, pen)
         for (x, y), lane in zip(dots, lanes, strict=True):
             drawing.box(x - 3, y - 3, 6, 6, colour)

@@ -11,7 +11,7 @@ from barsoom.rules.ruleset import Ruleset
 from barsoom.text import words
 from barsoom.text.exports.first_steps import beginners_side
 from barsoom.text.exports.recap import Recap
-from barsoom.text.exports.svg import STROKES
+from barsoom.text.exports.svg import series_pen
 from barsoom.text.language import Language
 from barsoom.text.rulebook.book import OPTIONAL_TOPICS, TOPICS, rulebook
 from barsoom.text.telling.status import moment_name
@@ -82,9 +82,8 @@ def _chart(series: Mapping[str, Mapping[int, int]], recap: Recap) -> str:
     for played in range(0, rounds + 1, 1 + rounds // 16):
         parts.append(f'<text x="{x(played)}" y="180" text-anchor="middle">{played}</text>')
     for rank, (name, zones) in enumerate(series.items()):
-        colour = STROKES[rank % len(STROKES)]
-        dashes = f"{12 - 3 * (rank % 4)} {3 * bool(rank)}"
-        pen = f'fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}"'
+        colour, dashes = series_pen(rank)
+        pen = f'fill="none" stroke="{colour}" {dashes}'
         points = " ".join(f"{x(played)},{y(zone)}" for played, zone in sorted(zones.items()))
         parts.append(
             f'<polyline points="{points}" {pen}/><path d="M535 {14 + 18 * rank}h28" {pen}/>'

@@ -5,7 +5,7 @@ from html import escape
 from barsoom.text.columns import cell_width, wrap
 
 GREEN, RED, GREY, RULE = "#2b7a4b", "#b3411f", "#667066", "#d5d8cf"
-STROKES = (RED, "#1f5fa8", "#7b3fa0", "#0f766e", "#8a6d00", "#444")
+_STROKES = (RED, "#1f5fa8", "#7b3fa0", "#0f766e", "#8a6d00", "#444")
 MARGIN, ROW = 20, 22
 # Wide enough for most letters of a 13-pixel sans-serif.
 _LETTER = 7.4
@@ -13,6 +13,12 @@ _LETTER = 7.4
 
 def text_width(text: str) -> float:
     return _LETTER * cell_width(text)
+
+
+def series_pen(rank: int) -> tuple[str, str]:
+    """A line's colour, and the dashes that tell it from the others without colour."""
+    dashes = f"{12 - 3 * (rank % 4)} {3 * bool(rank)}"
+    return _STROKES[rank % len(_STROKES)], f'stroke-width="2.5" stroke-dasharray="{dashes}"'
 
 
 class Drawing:

@@ -62,9 +62,13 @@ def escape_chance(odds: LaneOdds, digits: int = 1) -> Message:
     return join("≈", percent(odds.escape, digits), "±", percent(margin, digits), separator="")
 
 
+def marked(figure: Message, exact: bool) -> Message:
+    return figure if exact else join("≈", figure, separator="")
+
+
 def brief_chance(odds: LaneOdds, digits: int = 1) -> Message:
     """Where there is no room for an estimate's margin."""
-    return join("≈" * (not odds.exact), chance_in(odds, odds.escape, digits), separator="")
+    return marked(chance_in(odds, odds.escape, digits), odds.exact)
 
 
 def _bars(series: Sequence[Sequence[float]]) -> list[tuple[str, list[float]]]:

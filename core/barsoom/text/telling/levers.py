@@ -11,7 +11,7 @@ from barsoom.scenario.variants import rule_path
 from barsoom.text import words
 from barsoom.text.columns import cell_width, columns, wrap
 from barsoom.text.language import Language
-from barsoom.text.telling.figures import brief_chance, percent, points
+from barsoom.text.telling.figures import brief_chance, marked, percent, points
 
 # A smaller swing would be printed as nothing.
 LEAST_SWING = 0.0005
@@ -36,7 +36,7 @@ def bars(study: Sensitivity, scenario: Scenario, tr: Language) -> list[Bar]:
         name = knob.label if rule_path(knob.path) else knob.name
         changes = [(step, step.escape - study.escape) for step in (row.down, row.up) if step]
         steps = [
-            (change, f"{told(step.value)} → {'≈' * (not step.exact)}{tr(points(change))}")
+            (change, f"{told(step.value)} → {tr(marked(points(change), step.exact))}")
             for step, change in changes
         ]
         return Bar(f"{tr(name)} ({told(row.value)})", steps)
@@ -52,7 +52,7 @@ def headline(study: Sensitivity, scenario: Scenario) -> Message:
         for pawn in scenario.pawns
         if pawn.side == "pursued"
     ]
-    chance = join("≈" * (not study.exact), percent(study.escape), separator="")
+    chance = marked(percent(study.escape), study.exact)
     if len(study.lanes) == 1:
         now = say("Chance of escape of {name}: {chance}.", name=names, chance=chance)
     else:
@@ -92,7 +92,7 @@ def lesser(count: int) -> Message:
 
 def design_summary(design: Design) -> list[Message]:
     figures = {
-        "chance": join("≈" * (not design.exact), percent(design.escape), separator=""),
+        "chance": marked(percent(design.escape), design.exact),
         "edge": points(design.edge),
     }
     if len(design.lanes) == 1:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from barsoom.base.message import Message, join, say
 from barsoom.odds.results import LaneReview, Review, Stroke
 from barsoom.text import words
-from barsoom.text.telling.figures import percent, spelt_option
+from barsoom.text.telling.figures import marked, percent, spelt_option
 
 # Choices that cost less than this are as good as the best.
 SLIGHT = 0.03
@@ -49,7 +49,7 @@ def balance(lane: LaneReview) -> Message | None:
     ]
     text = say(
         "Chance from {start} to {end}: {parts}.",
-        start=join("≈" * (not lane.exact), percent(lane.start, 0), separator=""),
+        start=marked(percent(lane.start, 0), bool(lane.exact)),
         end=percent(lane.end, 0),
         parts=parts,
     )
@@ -85,10 +85,14 @@ def strokes(lane: LaneReview, rolls: words.Words = words.ROLLS) -> Iterator[Mess
         yield say("Unluckiest roll: {roll}.", roll=told(lane.unluckiest))
 
 
+def named_verdict(lane: LaneReview) -> Message:
+    return say("{name}: {does}", name=lane.label, does=verdict(lane))
+
+
 def lane_verdict(lane: LaneReview) -> list[Message]:
     """The verdict, then the figures behind it."""
     figures = filter(None, (balance(lane), mistake(lane), *strokes(lane)))
-    return [say("{name}: {does}", name=lane.label, does=verdict(lane)), *figures]
+    return [named_verdict(lane), *figures]
 
 
 def review_lines(review: Review) -> Iterator[Message]:

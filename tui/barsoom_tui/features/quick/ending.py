@@ -24,7 +24,7 @@ from barsoom_tui.kit.dialogs import Reader
 from barsoom_tui.kit.headline import Headline
 from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.shortcuts import Shortcut
-from barsoom_tui.kit.text import BLANK, TextPanel, inked
+from barsoom_tui.kit.text import BLANK, TextPanel, inked, spaced
 from barsoom_tui.shell.chase_keys import CHASE_KEYS
 
 Following = Callable[[], Page]
@@ -101,10 +101,7 @@ class QuickEnding(TablePage):
         self.app.close(self, then=page())
 
     def _read(self) -> None:
-        def lines() -> list[Span]:
-            return [row for each in self._tale for row in (BLANK, (self.tr(each), "ink"))][1:]
-
-        self.app.open(Reader(say("Story"), lines))
+        self.app.open(Reader(say("Story"), lambda: spaced(map(self.tr, self._tale))))
 
     def _headline(self) -> Span:
         text, good = plainly.result(self.board.view)
@@ -121,9 +118,10 @@ class QuickEnding(TablePage):
             yield tr(words.WORKING), "dim"
             return
         for lane in self.review.lanes:
-            verdict = verdicts.lane_verdict(lane)[0]
-            yield tr(verdict), "good bold" if lane.outcome == "escaped" else "bad bold"
-            yield from inked(f"  {tr(each)}" for each in filter(None, [verdicts.balance(lane)]))
+            ink = "good bold" if lane.outcome == "escaped" else "bad bold"
+            yield tr(verdicts.named_verdict(lane)), ink
+            if balance := verdicts.balance(lane):
+                yield f"  {tr(balance)}", "ink"
         again = say("Again? a runs the same course with new dice, and n a new one.")
         yield from (BLANK, (tr(again), "accent bold"), BLANK)
         for lane in self.review.lanes:

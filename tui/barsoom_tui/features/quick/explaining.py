@@ -6,13 +6,12 @@ from barsoom_tui.kit.canvas import Span
 from barsoom_tui.kit.dialogs import Reader
 from barsoom_tui.kit.page import Page
 from barsoom_tui.kit.shortcuts import Shortcut
-from barsoom_tui.kit.text import BLANK, inked
+from barsoom_tui.kit.text import spaced
 
 
 def how_to_play(page: Page, refuge_round: int) -> Shortcut:
     def lines() -> list[Span]:
-        told = inked(map(page.tr, plainly.how_to_play(refuge_round)))
-        return [row for line in told for row in (BLANK, line)][1:]
+        return spaced(map(page.tr, plainly.how_to_play(refuge_round)))
 
     return Shortcut(
         "? h", say("how to play"), lambda: page.app.open(Reader(say("How to play"), lines))
