@@ -199,6 +199,10 @@ def without_ambushes(state: State) -> State:
     return replace(state, waiting={}) if state.waiting else state
 
 
+def as_known(state: State, secrets: bool) -> State:
+    return state if secrets else without_ambushes(state)
+
+
 def scene(moment: Moment, secrets: bool) -> Scene:
     before = moment.before
     events = (

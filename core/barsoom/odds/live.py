@@ -9,7 +9,7 @@ from barsoom.chase.evolve import replay
 from barsoom.chase.history import Moment
 from barsoom.chase.options import Offer
 from barsoom.chase.state import State
-from barsoom.chase.views import without_ambushes
+from barsoom.chase.views import as_known
 from barsoom.odds.lanes import lane_odds
 from barsoom.odds.position import is_free, with_gait
 from barsoom.odds.results import Depth, LaneOdds, LiveOdds
@@ -52,5 +52,5 @@ def swing(moments: Sequence[Moment], quarry: PawnId, secrets: bool) -> list[Lane
     """A lane's odds as each round starts, and at the end."""
     states = [moment.state for moment in moments if quarry in moment.state.pawns]
     firsts = [next(same) for _, same in groupby(states, lambda state: state.round)]
-    seen = (each if secrets else without_ambushes(each) for each in (*firsts, *states[-1:]))
+    seen = (as_known(each, secrets) for each in (*firsts, *states[-1:]))
     return [lane_odds(state, state.pawns[quarry]) for state in seen]

@@ -15,7 +15,7 @@ from barsoom.chase.decide import decide
 from barsoom.chase.evolve import replay
 from barsoom.chase.history import Moment
 from barsoom.chase.state import State, Turn
-from barsoom.chase.views import lane_is_secret, without_ambushes
+from barsoom.chase.views import as_known, lane_is_secret
 from barsoom.odds.exact.advice import advised
 from barsoom.odds.lanes import lane_odds
 from barsoom.odds.position import is_free
@@ -37,7 +37,7 @@ class _Taken(NamedTuple):
 
 def review_of(path: Sequence[Moment], secrets: bool) -> Review:
     state, lanes = path[-1].state, []
-    french = names_fr(state if secrets else without_ambushes(state))
+    french = names_fr(as_known(state, secrets))
     for pawn in (each for each in state.pawns.values() if each.side == "pursued"):
         moments = [moment for moment in path if pawn.id in moment.state.pawns]
         lane = LaneReview(name=pawn.name, names_fr=french, outcome=state.lane_of(pawn).outcome)
@@ -150,7 +150,7 @@ class _Ledger:
 
     def _on_best(self, state: State) -> State:
         """The quarry plays at its best, from the first round in which it is still free to."""
-        state = state if self._secrets else without_ambushes(state)
+        state = as_known(state, self._secrets)
         pawn, turn, taken = state.pawns[self._quarry], state.turn(self._quarry), self._taken
         if not is_free(state, pawn) or not isinstance(pawn, Character):
             return state

@@ -11,7 +11,7 @@ from barsoom.chase.history import Moment
 from barsoom.chase.options import Offer, offers, way_offers
 from barsoom.chase.owed import Roll
 from barsoom.chase.state import State
-from barsoom.chase.views import Scene, View, lane_is_secret, scene, view, without_ambushes
+from barsoom.chase.views import Scene, View, as_known, lane_is_secret, scene, view
 from barsoom.odds.results import LiveOdds
 from barsoom.scenario.pawns import PawnId
 from barsoom.session.permissions import check_seat
@@ -112,20 +112,14 @@ class Sight:
 
     def known_state(self, moment: Moment | None = None) -> State:
         """The state whose odds are this viewer's. It is for the odds service, not for a screen."""
-        state = (moment or self.moment).state
-        return state if self.secrets else without_ambushes(state)
+        return as_known((moment or self.moment).state, self.secrets)
 
     def offers(self, pawn: PawnId | None) -> list[Offer]:
         """A character's choices or, with none named, the ways of the next fork.
 
         Each keeps only the lanes whose odds this viewer may see.
         """
-        state = (
-            self.table.advised_state
-            if self.moment is self.table.history.head
-            else self.moment.state
-        )
-        state = state if self.secrets else without_ambushes(state)
+        state = as_known(self._advised_at(self.moment), self.secrets)
         return [
             self._as_offered_here(offer, pawn)
             for offer in (way_offers(state) if pawn is None else offers(state, pawn))
@@ -148,14 +142,14 @@ class Sight:
         return {quarry: fault for quarry, fault in faults.items() if self.may_see_odds(quarry)}
 
     def view_at(self, moment: Moment) -> View:
-        table = self.table
-        seen = view(
-            table.advised_state if moment is table.history.head else moment.state, self.secrets
-        )
+        seen = view(self._advised_at(moment), self.secrets)
         own = self.seat.pawn
         if own is None or own not in seen.pawns:
             return seen
         return replace(seen, pawns={own: seen.pawns[own], **seen.pawns})
+
+    def _advised_at(self, moment: Moment) -> State:
+        return self.table.advised_state if moment is self.table.history.head else moment.state
 
     def _as_offered_here(self, offer: Offer, pawn: PawnId | None) -> Offer:
         try:
