@@ -55,18 +55,14 @@ def by_path(changes: Any) -> dict[str, Any]:
         raise InvalidInputError(
             say("“{value}” is not a dict with keys such as Issia.strength.", value=quote(changes))
         )
-    return {
-        str(path): each.tolist() if hasattr(each, "tolist") else each
-        for path, each in changes.items()
-    }
+    return {str(path): _without_numpy(each) for path, each in changes.items()}
 
 
 def values_of(values: Any) -> list[object]:
     """Those of one path of a sweep. A range or a single value may stand for a list."""
     # The first release read "234" as three values.
     if isinstance(values, Iterable) and not (isinstance(values, str) and not values.isdigit()):
-        listed = list(islice(values, MAX_POINTS + 1))
-        return [each.tolist() if hasattr(each, "tolist") else each for each in listed]
+        return list(map(_without_numpy, islice(values, MAX_POINTS + 1)))
     return [values]
 
 
@@ -100,10 +96,14 @@ def plain(value: Any, depth: int = 0) -> Any:
     """As TOML would hold it. A key set to None is left out."""
     if depth > MAX_NESTING:
         raise InvalidInputError(say("Lists and tables nest at most {n} deep.", n=MAX_NESTING))
-    # numpy's arrays and numbers both have this.
-    value = value.tolist() if hasattr(value, "tolist") else value
+    value = _without_numpy(value)
     if isinstance(value, Mapping):
         return {str(key): plain(each, depth + 1) for key, each in value.items() if each is not None}
     if isinstance(value, list | tuple | range):
         return [plain(each, depth + 1) for each in value]
     return value if isinstance(value, int | float) else str(value)
+
+
+def _without_numpy(value: Any) -> Any:
+    # Its arrays and its numbers both have this.
+    return value.tolist() if hasattr(value, "tolist") else value

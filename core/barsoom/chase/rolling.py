@@ -22,7 +22,7 @@ from barsoom.rules.harm import (
 from barsoom.rules.mastery import quality_of
 from barsoom.rules.ratings import read_rating
 from barsoom.rules.round import DAMAGE, HIDE, LEARNING, TESTS, after_push, free_check
-from barsoom.scenario.keys import RATING_KEYS
+from barsoom.scenario.keys import TESTED_KEYS
 from barsoom.scenario.pawns import PAWN_KEYS, Character, Pawn, PawnId
 
 
@@ -79,7 +79,7 @@ def force(decision: Decision, command: Force) -> None:
 def free_test(decision: Decision, command: FreeTest) -> None:
     state, rules = decision.state, decision.state.rules
     pawn = state.pawns[command.pawn]
-    rated = [key for key in (*RATING_KEYS, "fly", "speed") if getattr(pawn, key, None)]
+    rated = [key for key in TESTED_KEYS if getattr(pawn, key, None)]
     if command.key not in rated:
         keys = list(map(PAWN_KEYS.spelt, rated))
         raise InvalidInputError(say("{who} can test: {keys}.", who=pawn.persona, keys=keys))

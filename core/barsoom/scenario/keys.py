@@ -29,6 +29,8 @@ RATING_KEYS = tuple(
     for key in keys_for(Character, "pursued")
     if key.default is NODEFAULT and key.name != "name"
 )
+# Those whose dice a free test can roll.
+TESTED_KEYS = (*RATING_KEYS, "fly", "speed")
 SIDES = Vocabulary[Side](
     {"pursued": "poursuivis poursuivi", "pursuers": "poursuivants pursuer poursuivant"}
 )

@@ -10,7 +10,7 @@ from barsoom.rules.ruleset import RULE_KEYS
 from barsoom.rules.tactics import TACTIC_WORDS
 from barsoom.rules.terrain import Terrain
 from barsoom.scenario.course import STRETCH_KEYS, course_path, way_word
-from barsoom.scenario.keys import RATING_KEYS, SIDES
+from barsoom.scenario.keys import SIDES, TESTED_KEYS
 from barsoom.scenario.pawns import MAX_NAME, PAWN_KEYS
 from barsoom.scenario.variants import rule_path
 from barsoom.text.language import Language
@@ -100,7 +100,7 @@ def _options(kind: str, done: list[str], view: View) -> Iterable[str]:
         ],
         "pawn or side": [*names, *SIDES.words, *EVERYONE.words],
         "roll": ROLL_KINDS.words,
-        "rating": (*RATING_KEYS, "fly", "speed"),
+        "rating": TESTED_KEYS,
         "target": view.rules.ladder,
         "tactic": [*view.rules.tactics, "none"],
         "character": [pawn.name for pawn in pawns if pawn.character],

@@ -9,8 +9,7 @@ from barsoom.base.message import Message, join
 from barsoom.chase import events as e
 from barsoom.chase.history import Moment
 from barsoom.chase.views import scene, view
-from barsoom.rules.terrain import MOSS
-from barsoom.scenario.course import stretch_in
+from barsoom.scenario.course import stretch_in, terrain_in
 from barsoom.scenario.pawns import PawnId
 from barsoom.text.story.beats import VITAL, Beat, prologue_beats, round_beats
 from barsoom.text.story.wordings import THEY_ACT, WORDINGS
@@ -36,21 +35,19 @@ def paragraph(path: Sequence[Moment], number: int, opening: bool = True) -> Mess
     last = bisect_left(path, max(1, number) + 1, key=lambda moment: moment.state.round)
     moments = path[first : last + 1]
     events, cast = _gathered(moments, number)
-    stretch = stretch_in(moments[-1].state.course, number)
+    end = moments[-1].state
     if number == PROLOGUE:
-        beats = prologue_beats(events, over=moments[-1].state.phase in ("chase", "over"))
+        beats = prologue_beats(events, over=end.phase in ("chase", "over"))
     else:
         # What the GM changes before the round's first roll is part of how it begins.
         rolls = (each for each in moments if each.rolled and each.before.phase == "chase")
         start = next((r.before for r in rolls if r.before.round == number), moments[0].state)
-        beats = round_beats(
-            events, view(start, secrets=False), stretch.terrain if stretch else MOSS
-        )
+        beats = round_beats(events, view(start, secrets=False), terrain_in(end.course, number))
     if not (beats := [beat for beat in beats if opening or beat.kind != "ambush"]):
         return None
-    party = [pawn.id for pawn in moments[-1].state.pawns.values() if pawn.side == "pursued"]
+    party = [pawn.id for pawn in end.pawns.values() if pawn.side == "pursued"]
     sentences = join(*_sentences(beats, cast, party, number + _flavour(path)))
-    at_the_fork = moments[-1].state.round == number and moments[-1].state.awaits_way
+    stretch, at_the_fork = stretch_in(end.course, number), end.round == number and end.awaits_way
     place = opening and not at_the_fork and stretch and stretch.taken.told("name")
     return join(place, sentences, separator=". ") if place else sentences
 

@@ -10,7 +10,6 @@ from barsoom.base.message import Message, join, say
 from barsoom.chase.options import Move
 from barsoom.chase.views import PawnView
 from barsoom.odds.results import LaneOdds, spell_option
-from barsoom.rules.terrain import MOSS
 from barsoom.scenario.course import way_name
 from barsoom.scenario.pawns import PawnId
 from barsoom.session import odds
@@ -188,7 +187,7 @@ class QuickScreen(TablePage):
         view, tr, rows = self.viewer.view, self.tr, []
         choices = [(tr(label), tr(effects)) for label, effects in self._choices()]
         if self.game.asking == "move":
-            terrain = view.stretch.terrain if view.stretch else MOSS
+            terrain = self.game.state.terrain
             place = [place_name(view.stretch, view.round)] if view.stretch else []
             told = tr(join(*place, plainly.ground(terrain, view), separator=". "))
             rows = [[(row, "gm")] for row in wrap(told, width)]
