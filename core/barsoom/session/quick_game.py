@@ -1,7 +1,7 @@
 """A chase with no GM. It asks each player for one choice and one roll, and rolls all the rest."""
 
-from collections import defaultdict
 from functools import partial
+from itertools import groupby
 from typing import Literal
 
 from barsoom.base.message import Message
@@ -66,16 +66,13 @@ class QuickGame:
 
     def last_throws(self) -> list[Rolled]:
         """The rolls for pace of the last round in which a player has made one."""
-        by_round: dict[int, list[Rolled]] = defaultdict(list)
-        for moment in self.table.history.path:
-            if (rolled := moment.rolled) and rolled.roll.kind == PACE.name:
-                by_round[moment.before.round].append(rolled)
-        played = (
-            throws
-            for throws in reversed(by_round.values())
-            if any(each.roll.pawn in self.players for each in throws)
-        )
-        return next(played, [])
+        backwards = reversed(self.table.history.path)
+        for _, moments in groupby(backwards, lambda moment: moment.before.round):
+            rolls = filter(None, (moment.rolled for moment in moments))
+            throws = [each for each in rolls if each.roll.kind == PACE.name]
+            if any(each.roll.pawn in self.players for each in throws):
+                return throws[::-1]
+        return []
 
     def take_way(self, rank: int) -> None:
         self.viewer.submit(ChooseWay(way_word(self.state.course[self._round - 1], rank)))

@@ -27,7 +27,8 @@ from barsoom_tui.cli.usage import command, one_of, option
 @options.json_option
 def export(tr: Language, save: Path, kind: str, excel: bool, secrets: bool, as_json: bool) -> None:
     path = read_and_warn(save, tr).history.path
-    recap = Recap(path, tr, secrets, odds.review(path, secrets) if kind == "html" else None)
+    is_page = kind == "html" and not (as_json or excel)
+    recap = Recap(path, tr, secrets, odds.review(path, secrets) if is_page else None)
     if as_json:
         print_json(summary(recap.view) | {"seed": recap.seed, "rolls": roll_rows(recap)})
     elif excel:

@@ -1,6 +1,5 @@
 """A table that is kept from one chase to the next: where it listens, and what it last played."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -26,19 +25,24 @@ def file_name(name: str) -> str:
 
 
 def keep(table: KeptTable) -> None:
-    write_over(home_folder() / "tables" / file_name(table.name), msgspec.json.encode(table))
+    write_over(_folder() / file_name(table.name), msgspec.json.encode(table))
 
 
 def table_named(name: str) -> KeptTable | None:
-    return next((each for each in _all() if file_name(each.name) == file_name(name)), None)
+    return _read(_folder() / file_name(name))
 
 
 def table_that_played(save: Path) -> KeptTable | None:
-    return next((each for each in _all() if each.save == str(save.resolve())), None)
+    tables = filter(None, map(_read, sorted(_folder().glob("*.json"))))
+    return next((each for each in tables if each.save == str(save.resolve())), None)
 
 
-def _all() -> Iterator[KeptTable]:
-    for path in sorted((home_folder() / "tables").glob("*.json")):
-        # A damaged file only costs the port, which the GM is shown anyway.
-        with suppress(OSError, ValueError):
-            yield msgspec.json.decode(path.read_bytes(), type=KeptTable)
+def _folder() -> Path:
+    return home_folder() / "tables"
+
+
+def _read(path: Path) -> KeptTable | None:
+    # A damaged file only costs the port, which the GM is shown anyway.
+    with suppress(OSError, ValueError):
+        return msgspec.json.decode(path.read_bytes(), type=KeptTable)
+    return None

@@ -68,8 +68,10 @@ class Host(Hall):
         self._check_seats()
 
     def _keep(self) -> None:
+        if not self.kept_as:
+            return
         now = KeptTable(self.kept_as, self.address, self.port, self._save, self.table.on_hold)
-        if self.kept_as and now != self._kept:
+        if now != self._kept:
             # On a full disk the chase's own save says so.
             with suppress(SaveError):
                 keep(now)

@@ -1,6 +1,7 @@
 """What every export tells, gathered once."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from barsoom.chase.history import Moment
 from barsoom.chase.views import View, scene, view
@@ -23,7 +24,7 @@ class Recap:
         self.description = state.scenario.description_in(tr.code)
         self.seed = state.seed if secrets else None
         self.review = review
-        self.tale = list(map(tr, tale(moments)))
+        self._moments = moments
         self.view: View = view(state, secrets)
         self.scenes = [scene(moment, secrets) for moment in moments]
         self.fates = [
@@ -46,3 +47,8 @@ class Recap:
                     if quarry in state.pawns and pursuer in state.pawns:
                         series = self.gaps.setdefault(quarry, {}).setdefault(pursuer, {})
                         series[lane.closed_in if lane.outcome else played] = zone
+
+    @cached_property
+    def tale(self) -> list[str]:
+        """CSV and JSON have no use for it."""
+        return list(map(self.tr, tale(self._moments)))
