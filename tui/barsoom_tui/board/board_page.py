@@ -96,12 +96,9 @@ class BoardPage(TablePage):
         if room - log - middle < lanes <= CROWDED_TRACK and lanes + max(listed, 8) <= room:
             # The log gives way before a lane or a pawn has to be scrolled to.
             middle = max(listed, min(middle, room - lanes - 3))
-            return Rows(
-                0,
-                lanes,
-                middle if room - lanes - middle >= 3 else room - lanes,
-                room - lanes - middle >= 3,
-            )
+            if room - lanes - middle < 3:
+                return Rows(0, lanes, room - lanes, log=False)
+            return Rows(0, lanes, middle)
         track = max(3, min(lanes, room - log - middle, max(CROWDED_TRACK, room // 3)))
         spare = room - log - middle - track
         pawns = len(self.board.view.names)

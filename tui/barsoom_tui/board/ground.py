@@ -55,18 +55,8 @@ class GroundPanel(BoardPanel):
             name = tr(place_name(stretch, number))
             spans.append((f" › {number} ", "accent"))
             spans += [(f"{fit(name, 12) if brevity else name} ", "ink")] if brevity < 2 else []
-            spans.append(
-                (
-                    tr(
-                        join(
-                            join(marks[0], "…", separator="")
-                            if brevity == 3 and marks[1:]
-                            else marks
-                        )
-                    ),
-                    "dim" if brevity < 2 else "ink",
-                )
-            )
+            told = join(marks[0], "…", separator="") if brevity == 3 and marks[1:] else join(marks)
+            spans.append((tr(told), "dim" if brevity < 2 else "ink"))
         refuge = view.rules.refuge_round
         if len(shown) < len(coming):
             spans.append((" › …", "dim"))

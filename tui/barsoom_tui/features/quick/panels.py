@@ -37,7 +37,8 @@ class NewsPanel(BoardPanel):
         if rolls and canvas.height >= TALL and canvas.width >= 120:
             left = self._draw_faces(canvas, [rolls[0], *rolls[len(own) :]])
         elif rolls and (not scores or canvas.height - 2 > len(scores) + _STORY_ROWS):
-            top += self._draw_figures(canvas, rolls)
+            self._draw_figures(canvas, rolls)
+            top += 1
         width, room = canvas.width - left - 2, canvas.height - 1 - top
         rows = [(row, "gm") for each in scores for row in wrap(each, width)][: max(0, room - 2)]
         urgent = wrap_sentences(self.tr(opening), width, room - len(rows)) if opening else []
@@ -49,7 +50,7 @@ class NewsPanel(BoardPanel):
     def _roller(self, rolled: Rolled) -> str:
         return self.tr(self.board.view.pawns[rolled.roll.pawn].label)
 
-    def _draw_figures(self, canvas: Canvas, rolls: Sequence[Rolled]) -> int:
+    def _draw_figures(self, canvas: Canvas, rolls: Sequence[Rolled]) -> None:
         """One row of dice, with the hits in reverse."""
         x = 2
         for rolled in rolls:
@@ -59,7 +60,6 @@ class NewsPanel(BoardPanel):
                 x = canvas.put(x, 1, name, "dim") + 1
                 draw_dice(canvas, x, 1, (size, 1), dice, paints=False)
                 x += size + 2
-        return 1
 
     def _draw_faces(self, canvas: Canvas, rolls: Sequence[Rolled]) -> int:
         width = min(40, canvas.width // 2 // len(rolls))
