@@ -29,6 +29,11 @@ class Page(KeyedScreen):
     def tr(self) -> Language:
         return self.app.tr
 
+    @property
+    def is_open(self) -> bool:
+        # As the app ends, Textual leaves a page on the stack after it has removed its panels.
+        return self.app.is_running and self in self.app.pages
+
     def on_mount(self) -> None:
         self._panels = list(self.query(Panel))
         with self.app.complaining():
@@ -45,7 +50,7 @@ class Page(KeyedScreen):
         pages = self.app.pages
         if (
             self._panels
-            and self in pages
+            and self.is_open
             and all(p.SEE_THROUGH for p in pages[pages.index(self) + 1 :])
         ):
             try:
@@ -72,8 +77,10 @@ class Page(KeyedScreen):
 
         async def wait() -> None:
             with self.app.complaining():
-                done(await asyncio.wrap_future(future))
-                self.show()
+                answer = await asyncio.wrap_future(future)
+                if self.is_open:
+                    done(answer)
+                    self.show()
 
         self.stop_waiting()
         self._awaited = future
