@@ -151,7 +151,8 @@ def test_the_table_checks_the_seat(seat, order):
     assert table.history.head.depth == 0
 
 
-def test_a_roll_answered_twice_is_made_once_and_the_next_is_not_spent():
+def test_a_roll_answered_twice_is_made_once_and_the_next_is_not_spent(monkeypatch):
+    monkeypatch.setattr("barsoom.session.viewer.monotonic", lambda: 0)
     game = Game([ISSIA | {"gait": "great"}]).play("1111", "111")
     player = Viewer(game.table, PLAYER)
     game.play("222")

@@ -38,10 +38,14 @@ async def test_one_key_resets_for_the_next_visitor():
         assert stand.app.settings.theme == "moon"
 
 
-async def test_idleness_resets_too():
+async def test_idleness_resets_too(monkeypatch):
+    # On the real clock, a slow machine goes idle between two keys.
+    now = 0
+    monkeypatch.setattr("barsoom_tui.demo.stand.monotonic", lambda: now)
     async with kiosk(idle=0.5) as stand:
-        await stand.send("x", "f", "c")
+        await stand.press("x", "f", "c")
         assert (stand.page, stand.app.tr.code) == ("Choice", "fr")
+        now = 0.6
         await stand.until(lambda: stand.page == "AttractScreen")
         assert stand.app.tr.code == "en"
 
