@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+from textual import events
+
 from barsoom.base.faults import log_fault
 from barsoom.base.message import Message
 from barsoom.text.language import Language
@@ -31,8 +33,13 @@ class Page(KeyedScreen):
 
     @property
     def is_open(self) -> bool:
-        # As the app ends, Textual leaves a page on the stack after it has removed its panels.
-        return self.app.is_running and self in self.app.pages
+        # As the app ends, Textual leaves a page on the stack without its panels.
+        return self.app.is_running and self.app.return_code is None and self in self.app.pages
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual stops building a page that is closed early, yet still mounts and sizes it.
+        if self.is_open or not isinstance(event, events.Mount | events.Resize):
+            await super().on_event(event)
 
     def on_mount(self) -> None:
         self._panels = list(self.query(Panel))
