@@ -10,7 +10,7 @@ from barsoom.session import odds, quick_chases
 from barsoom_tui.features.home.screen import HomeScreen
 from barsoom_tui.router import Router
 from barsoom_tui.shell.routes import Outing
-from tests.sitting import sit, sit_chase
+from tests.sitting import key_event, sit, sit_chase
 from tests.support import FORK, GWORLS, ISSIA, KICKAHA, NOVICE, TALOS, Game, scenario, steps_until
 
 JARGON = re.compile(r"\b\d\.\d\b|gait|footing|pace\b|mastery|target|allure|seuil|indice|cumul")
@@ -128,3 +128,11 @@ async def test_one_key_turns_the_log_into_the_story():
         assert "zone 6" in gm.text
         text = await gm.press("j")
         assert "Story" in text and "zone 6" not in text and "Gworls" in text.split("Story")[1]
+
+
+async def test_a_key_on_the_heels_of_the_last_roll_goes_to_the_ending():
+    async with quick(scenario(refuge_round=1)) as player:
+        game = player.app.screen.game
+        for _ in steps_until(lambda: game.asking == "nothing"):
+            player.app.receive(key_event("enter"))
+        assert player.page == "QuickEnding"

@@ -158,7 +158,7 @@ class QuickScreen(TablePage):
     def _next(self) -> None:
         self.cursor, self._moves = 0, self.game.moves() if self.game.asking == "move" else []
         if self.game.asking == "nothing":
-            self.call_next(self.app.close, self, self._ending())
+            self.app.close(self, then=self._ending())
 
     def _leave(self) -> None:
         if self.game.last_throws():
