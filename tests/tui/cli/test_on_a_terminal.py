@@ -10,6 +10,14 @@ from barsoom.storage.saves import read_save
 from tests.terminals import BARSOOM, on_pty, over_ssh
 
 
+@pytest.fixture(autouse=True)
+def heeding_hang_ups():
+    """The program would inherit an ignored hang-up from tests that run under nohup."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
 async def test_a_chase_outlives_a_hang_up_and_an_idle_screen_sends_nothing():
     async with on_pty([BARSOOM]) as terminal:
         await terminal.sees("A first chase")
@@ -87,6 +95,18 @@ async def test_a_signal_puts_the_terminal_back(arguments, ending):
         terminal.process.send_signal(ending)
         await terminal.until(lambda: terminal.ended)
         assert (terminal.is_put_back, terminal.process.wait()) == (True, 128 + ending)
+
+
+async def test_a_hang_up_that_nohup_ignores_ends_nothing():
+    # nohup itself would also take the terminal away.
+    async with on_pty(["sh", "-c", 'trap "" HUP; exec "$0"', BARSOOM]) as terminal:
+        await terminal.sees("A first chase")
+        terminal.process.send_signal(signal.SIGHUP)
+        terminal.send("\r1111\r")
+        await terminal.sees("▶ Gworls · pace")
+        terminal.process.terminate()
+        await terminal.until(lambda: terminal.ended)
+        assert terminal.process.wait() == 128 + signal.SIGTERM
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, "window", "quit"])
